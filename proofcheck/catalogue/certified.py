@@ -1,0 +1,94 @@
+"""Checking a stated worst-case regret, size by size, against certificates."""
+
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from typing import Literal
+
+from proofcheck.model.outputs import spelt
+from proofcheck.verdicts import Verdict
+from proofcheck.worstcase.problem import pose
+from proofcheck.worstcase.supremum import WorstCase, bound_at, certify
+
+from .claim import Run
+from .results import Counterexample, Finding, Row
+
+Relation = Literal["==", "<=", ">="]
+
+
+def supremum_is(
+    run: Run,
+    rule: str,
+    loss: str,
+    relation: Relation,
+    stated: str,
+    *,
+    given: Iterable[str] = (),
+    splits: int | None = None,
+) -> Finding:
+    """Whether the supremum of the regret stands in this relation to a formula in n."""
+    problems = [pose(rule, loss, n, given) for n in run.sizes]
+    worst_cases = tuple(
+        certify(problem, run.clock, bound=bound_at(stated, problem.n), splits=splits)
+        for problem in run.clock.each(problems, f"{rule} under {loss} loss")
+    )
+    rows = tuple(Row(w.n, bound_at(stated, w.n), w.lower, w.upper) for w in worst_cases)
+    counterexamples = (_against(w, row.stated, relation) for w, row in zip(worst_cases, rows))
+    counterexample = next(filter(None, counterexamples), None)
+    settled = [row.n for row in rows if _holds(row, relation)]
+    if counterexample:
+        verdict, scope = Verdict.REFUTED, f"at n = {counterexample.details['n']}"
+    elif settled and len(settled) == len(problems):
+        verdict, scope = Verdict.VERIFIED, f"for every distribution at n = {listed(settled)}"
+    else:
+        timed_out = len(rows) < len(problems) or any(w.timed_out for w in worst_cases)
+        verdict, scope = Verdict.UNDECIDED, unsettled(run.sizes, settled, timed_out)
+    return Finding(
+        verdict=verdict,
+        scope=scope,
+        evidence=("certificate",) if rows else (),
+        sizes=tuple(row.n for row in rows) if counterexample else tuple(settled),
+        rows=rows,
+        worst_cases=worst_cases,
+        counterexample=counterexample,
+    )
+
+
+def _holds(row: Row, relation: Relation) -> bool:
+    at_most = row.upper is not None and row.upper <= row.stated
+    at_least = row.lower >= row.stated
+    return {"<=": at_most, ">=": at_least, "==": at_most and at_least}[relation]
+
+
+def _against(worst: WorstCase, stated: Fraction, relation: Relation) -> Counterexample | None:
+    details = {"n": worst.n, "stated": str(stated)}
+    if relation != ">=" and worst.lower > stated:
+        witness = worst.witness
+        summary = (
+            f"{worst.rule} {'may predict' if witness.tied else 'predicts'} "
+            f"{spelt(witness.prediction)} where {spelt(witness.best)} is best: "
+            f"its regret is {witness.regret}, above the stated {stated}."
+        )
+        return Counterexample(summary, witness.distribution, witness.to_json() | details)
+    if relation != "<=" and worst.upper is not None and worst.upper < stated:
+        summary = (
+            f"A certificate shows that no regret at n = {worst.n} exceeds {worst.upper}, "
+            f"short of the stated {stated}."
+        )
+        return Counterexample(summary, None, details | {"upper": str(worst.upper)})
+    return None
+
+
+def unsettled(sizes: Sequence[int], settled: Sequence[int], timed_out: bool) -> str:
+    """The scope of an undecided verdict: why, where, and what is known."""
+    if not sizes:
+        return "as none of the sizes asked for applies"
+    where = listed([n for n in sizes if n not in settled])
+    known = f"; it holds at n = {listed(settled)}" if settled else ""
+    return f"at n = {where}: {'time ran out' if timed_out else 'the bounds leave a gap'}{known}"
+
+
+def listed(sizes: Sequence[int]) -> str:
+    """As `--n` takes them: 2..5, or 4, 8."""
+    if len(sizes) > 2 and list(sizes) == list(range(sizes[0], sizes[-1] + 1)):
+        return f"{sizes[0]}..{sizes[-1]}"
+    return ", ".join(map(str, sizes))

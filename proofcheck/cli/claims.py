@@ -1,0 +1,95 @@
+"""`list`, `check`, and the short forms such as `theorem 4.1`."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from proofcheck.errors import InputError
+from proofcheck.files import make_folder, write_text
+from proofcheck.progress import Clock
+
+from .invocation import invocation
+from .options import SIZES, Certificates, Json, Timeout, parse_sizes
+from .text import heading, indented, table
+
+if TYPE_CHECKING:
+    from proofcheck.catalogue.results import Result
+
+Sizes = Annotated[str | None, SIZES]
+
+
+def list_claims(as_json: Json = False) -> None:
+    """List the published claims that can be checked."""
+    with invocation(as_json) as run:
+        from proofcheck.catalogue.index import claims
+
+        run.document["claims"] = [
+            {"id": c.id, "title": c.title, "source": c.source} for c in claims()
+        ]
+        for source in dict.fromkeys(claim.source for claim in claims()):
+            rows = ([claim.id, claim.title] for claim in claims() if claim.source == source)
+            run.show(heading(source), indented(table(rows)))
+
+
+def check(
+    ids: Annotated[list[str] | None, typer.Argument(metavar="ID...", help="From `list`.")] = None,
+    everything: Annotated[bool, typer.Option("--all", help="Check every claim.")] = False,
+    n: Sizes = None,
+    certificates: Certificates = None,
+    timeout: Timeout = None,
+    as_json: Json = False,
+) -> None:
+    """Compute the verdict on published claims."""
+    with invocation(as_json) as run:
+        from proofcheck.catalogue.index import claims, find
+
+        from .claim_views import result_view, summary_view
+
+        if everything == bool(ids):
+            raise InputError("name the claims to check, or give --all; `list` shows their ids")
+        chosen = list(map(find, dict.fromkeys(ids))) if ids else claims()
+        sizes, clock = None if n is None else parse_sizes(n), Clock(timeout, run.progress)
+        if ids:
+            for claim in chosen:
+                claim.sizes_for(sizes)
+        if certificates:
+            make_folder(certificates)
+
+        results: list[Result] = []
+        run.document["results"] = []
+        for done, claim in enumerate(chosen):
+            run.progress(claim.id, done, len(chosen))
+            with run.reporting_errors(about=f"{claim.id}: "):
+                result = claim.check(sizes, clock)
+                run.document["results"].append(result.to_json())
+                run.judge(result.verdict)
+                run.show(*[""] * bool(results), *result_view(result))
+                results.append(result)
+                if certificates:
+                    _save_evidence(result, certificates)
+        if len(results) > 1:
+            run.show(*summary_view(results))
+
+
+def _save_evidence(result: "Result", folder: Path) -> None:
+    from proofcheck.worstcase.supremum import file_stem
+
+    for finding in result.with_related():
+        for worst in finding.worst_cases:
+            write_text(folder / f"{file_stem(worst)}.json", worst.certificate)
+
+
+def short_form(kind: str) -> Callable[..., None]:
+    def command(
+        number: Annotated[str, typer.Argument(help="As the source numbers it.")],
+        n: Sizes = None,
+        certificates: Certificates = None,
+        timeout: Timeout = None,
+        as_json: Json = False,
+    ) -> None:
+        check([f"{kind}-{number}"], False, n, certificates, timeout, as_json)
+
+    command.__doc__ = f"Short for `check {kind}-NUMBER`."
+    return command

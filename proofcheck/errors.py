@@ -1,0 +1,28 @@
+"""The errors that proofcheck raises on purpose."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class ProofcheckError(Exception):
+    """The root of them all."""
+
+
+class InputError(ProofcheckError, ValueError):
+    """An argument or a file is wrong. The message names the cause."""
+
+
+class LimitError(InputError):
+    """The request is past a stated limit. The message names it and what can be done instead."""
+
+
+class InternalError(ProofcheckError):
+    """Two independent computations disagree. This is a bug in proofcheck."""
+
+
+def unknown_name(kind: str, name: str, known: Iterable[str]) -> InputError:
+    """The error for a misspelt name, with the nearest right one."""
+    choices = list(known)
+    nearest = get_close_matches(name, choices, n=1)
+    hint = f"did you mean {nearest[0]!r}?" if nearest else f"choose from {', '.join(choices)}"
+    return InputError(f"unknown {kind} {name!r}; {hint}")

@@ -1,0 +1,67 @@
+"""Reading users' files and writing ours."""
+
+import bz2
+import gzip
+import os
+import uuid
+import zlib
+from pathlib import Path
+
+from .errors import InputError, LimitError
+
+MAX_BYTES = 1 << 30  # after decompression
+
+
+def read_bytes(path: Path) -> bytes:
+    """A file's content, decompressed if it is gzip or bzip2 whatever its name."""
+    try:
+        with path.open("rb") as file:
+            start = file.peek(4)
+            opener = (
+                gzip.open if start[:2] == b"\x1f\x8b" else bz2.open if _is_bzip2(start) else None
+            )
+            if opener is None:
+                content = file.read(MAX_BYTES + 1)
+            else:
+                try:
+                    content = opener(file).read(MAX_BYTES + 1)
+                except (OSError, EOFError, zlib.error) as error:
+                    raise DamagedFile(f"{path}: damaged compressed data: {error}") from None
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    if len(content) > MAX_BYTES:
+        raise LimitError(f"{path} is larger than the limit of 1 GiB; split it")
+    return content
+
+
+class DamagedFile(InputError):
+    """The file is there, but its content cannot be recovered."""
+
+
+def _is_bzip2(start: bytes) -> bool:
+    return start[:3] == b"BZh" and start[3:4].isdigit()
+
+
+def make_folder(folder: Path) -> None:
+    """Call this before long work, so that a bad path costs nothing."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot make the folder {folder}: {error.strerror}") from None
+    if not os.access(folder, os.W_OK):
+        raise InputError(f"cannot write to the folder {folder}")
+
+
+def write_text(path: Path, text: str) -> None:
+    """The file ends up whole or untouched, even if the process is killed."""
+    draft = path.with_name(f".{uuid.uuid4().hex}.draft")
+    try:
+        with draft.open("w", encoding="utf-8", newline="\n") as file:
+            file.write(text)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from None
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,17 @@
+"""The certificate checker. It needs the standard library and nothing else.
+
+Copy this folder anywhere and run `python -S -m kernel FILE`. Read it in this order:
+
+    definitions.py   what the names in a claim mean
+    check.py         why an accepted certificate proves its claim
+    cells.py         the value of a statistic on each kind of labelling
+    forms.py         linear combinations of statistics
+    polynomials.py   signs for all small ε
+    certificate.py   the file format
+    expression.py    the parser for arithmetic
+"""
+
+from .check import Verified, verify
+from .errors import Rejected
+
+__all__ = ["Rejected", "Verified", "verify"]

@@ -1,0 +1,208 @@
+"""The file format. Reading checks shape alone: nothing read here is believed."""
+
+import json
+import re
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, NamedTuple, NoReturn, TypeVar
+
+from .errors import Rejected, quoted
+from .forms import Output
+from .polynomials import Polynomial
+
+FORMAT = 1
+MAX_DEGREE = 4  # of a witness's masses
+MAX_SPLITS = 100  # on the way to any one leaf
+
+_NUMBER = re.compile(r"-?[0-9]{1,4000}(/[1-9][0-9]{0,3999})?")
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Claim:
+    """lower <= the worst-case regret of `rule` under `loss` on n labels, given `given` <= upper."""
+
+    rule: str
+    loss: str
+    n: int
+    given: tuple[str, ...]
+    lower: Fraction
+    upper: Fraction | None
+
+
+class Case(NamedTuple):
+    """The rule outputs `prediction`, by way of `first` if it has two stages, against `rival`."""
+
+    prediction: Output
+    rival: Output
+    first: Output = ()
+
+    def __str__(self) -> str:
+        by_way_of = f" by way of {spelt(self.first)}" if self.first else ""
+        return f"{spelt(self.prediction)}{by_way_of} against {spelt(self.rival)}"
+
+
+@dataclass(frozen=True)
+class Leaf:
+    """Weights on named constraints: multipliers that bound the regret, or else a ray."""
+
+    weights: dict[str, Fraction]
+    is_ray: bool
+
+
+@dataclass(frozen=True)
+class Split:
+    """The vote of `pair` is at most `at`, or at least `at`."""
+
+    pair: tuple[int, ...]
+    at: Fraction
+    below: "Leaf | Split"
+    above: "Leaf | Split"
+
+
+@dataclass(frozen=True)
+class Discharge:
+    case: Case
+    symmetry: str
+    proof: Leaf | Split
+
+
+@dataclass(frozen=True)
+class Witness:
+    """Each mass is spread evenly over the cell of its labelling."""
+
+    case: Case
+    groups: tuple[tuple[int, ...], ...]
+    masses: dict[Output, Polynomial]
+
+
+@dataclass(frozen=True)
+class Certificate:
+    claim: Claim
+    witness: Witness
+    cases: list[Discharge]
+
+
+def spelt(output: Output) -> str:
+    """`011` for a labelling, `(2, 1, 3)` for a ranking."""
+    return "".join(map(str, output)) if set(output) <= {0, 1} else str(output)
+
+
+def read(text: str | bytes) -> Certificate:
+    try:
+        document = json.loads(
+            text, object_pairs_hook=_unique, parse_float=_inexact, parse_constant=_inexact
+        )
+    except (ValueError, RecursionError) as error:
+        raise Rejected(f"not valid JSON: {error}") from None
+    version = _typed(document, dict, "a certificate").get("format")
+    if type(version) is not int or version != FORMAT:
+        raise Rejected(f"format must be {FORMAT}, found {quoted(version)}")
+    _fields(document, "a certificate", "format claim witness cases")
+    return Certificate(
+        _claim(document["claim"]),
+        _witness(document["witness"]),
+        [_discharge(case) for case in _typed(document["cases"], list, "cases")],
+    )
+
+
+def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    fields: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in fields:
+            raise Rejected(f"duplicate key {quoted(key)}")
+        fields[key] = value
+    return fields
+
+
+def _inexact(text: str) -> NoReturn:
+    raise Rejected(f'found the float {quoted(text)}; exact numbers are strings such as "3/8"')
+
+
+def _typed(value: Any, kind: type[T], what: str) -> T:
+    if type(value) is not kind:
+        required = {dict: "an object", list: "a list", str: "a string", int: "an integer"}[kind]
+        raise Rejected(f"{what} must be {required}, found {quoted(value)}")
+    return value
+
+
+def _fields(value: Any, what: str, required: str, optional: str = "") -> None:
+    found = set(_typed(value, dict, what))
+    if missing := set(required.split()) - found:
+        raise Rejected(f"{what} lacks the field {min(missing)!r}")
+    if unknown := found - set(required.split()) - set(optional.split()):
+        raise Rejected(f"{what} has the unknown field {quoted(min(unknown))}")
+
+
+def _number(value: Any, what: str) -> Fraction:
+    if not _NUMBER.fullmatch(_typed(value, str, what)):
+        raise Rejected(f'{what} must be an exact number such as "3/8", found {quoted(value)}')
+    return Fraction(value)
+
+
+def _integers(value: Any, what: str) -> tuple[int, ...]:
+    return tuple(_typed(item, int, f"each entry of {what}") for item in _typed(value, list, what))
+
+
+def _labels(value: Any, what: str) -> tuple[int, ...]:
+    """Files count labels from 1, and the code from 0."""
+    return tuple(label - 1 for label in _integers(value, what))
+
+
+def _output(value: Any, what: str) -> Output:
+    if isinstance(value, list):
+        return _integers(value, what)
+    if not re.fullmatch("[0-9]+", _typed(value, str, what)):
+        raise Rejected(f'{what} must be bits such as "011", found {quoted(value)}')
+    return tuple(map(int, value))
+
+
+def _claim(value: Any) -> Claim:
+    _fields(value, "the claim", "rule loss n given lower upper")
+    return Claim(
+        _typed(value["rule"], str, "the rule"),
+        _typed(value["loss"], str, "the loss"),
+        _typed(value["n"], int, "n"),
+        tuple(_typed(text, str, "an assumption") for text in _typed(value["given"], list, "given")),
+        _number(value["lower"], "lower"),
+        None if value["upper"] is None else _number(value["upper"], "upper"),
+    )
+
+
+def _case(value: Any) -> Case:
+    return Case(
+        _output(value["prediction"], "a prediction"),
+        _output(value["rival"], "a rival"),
+        _output(value["first"], "a first stage") if "first" in value else (),
+    )
+
+
+def _witness(value: Any) -> Witness:
+    _fields(value, "the witness", "prediction rival groups masses", optional="first")
+    masses: dict[Output, Polynomial] = {}
+    for labelling, mass in _typed(value["masses"], dict, "masses").items():
+        if len(_typed(mass, list, "a mass")) > MAX_DEGREE + 1:
+            raise Rejected(f"a mass may have degree {MAX_DEGREE} at most, found {len(mass) - 1}")
+        masses[_output(labelling, "a labelling")] = [_number(c, "a coefficient") for c in mass]
+    groups = tuple(_labels(group, "a group") for group in _typed(value["groups"], list, "groups"))
+    return Witness(_case(value), groups, masses)
+
+
+def _discharge(value: Any) -> Discharge:
+    _fields(value, "a case", "prediction rival symmetry proof", optional="first")
+    symmetry = _typed(value["symmetry"], str, "symmetry")
+    return Discharge(_case(value), symmetry, _proof(value["proof"], depth=0))
+
+
+def _proof(value: Any, depth: int) -> Leaf | Split:
+    if depth > MAX_SPLITS:
+        raise Rejected(f"splits may be nested {MAX_SPLITS} deep at most")
+    if "split" in _typed(value, dict, "a proof"):
+        _fields(value, "a split", "split at below above")
+        pair = _labels(value["split"], "a split's pair")
+        below, above = _proof(value["below"], depth + 1), _proof(value["above"], depth + 1)
+        return Split(pair, _number(value["at"], "a split's point"), below, above)
+    kind = "ray" if "ray" in value else "multipliers"
+    _fields(value, "a proof", kind)
+    weights = _typed(value[kind], dict, kind)
+    return Leaf({name: _number(w, "a weight") for name, w in weights.items()}, kind == "ray")

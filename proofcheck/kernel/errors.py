@@ -1,0 +1,21 @@
+"""The kernel's one error, and how untrusted values appear in its message."""
+
+from decimal import Context
+from fractions import Fraction
+
+
+class Rejected(Exception):
+    """The input is malformed, or does not prove what it claims. The message says why."""
+
+
+def quoted(value: object) -> str:
+    """A short excerpt in which control characters are escaped."""
+    text = repr(value)
+    return text if len(text) <= 60 else text[:57] + "..."
+
+
+def shown(number: Fraction) -> str:
+    """A computed number: exact if that fits on a line."""
+    if number.numerator.bit_length() + number.denominator.bit_length() <= 200:
+        return str(number)
+    return f"about {Context(prec=15).divide(number.numerator, number.denominator)}"

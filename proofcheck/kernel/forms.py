@@ -1,0 +1,82 @@
+"""Statistics of a distribution, and linear combinations of them."""
+
+from collections.abc import Hashable, Iterable
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+Output = tuple[int, ...]  # a labelling (bits) or a ranking (each label's rank, from 1)
+Scalar = int | Fraction
+
+
+class Event(NamedTuple):
+    """The probability of a pattern: `1.0` is P(Y1 = 1, Y3 = 0), and `...` is 1."""
+
+    pattern: str
+
+
+class Size(NamedTuple):
+    """The probability that exactly this many labels are relevant."""
+
+    relevant: int
+
+
+class Risk(NamedTuple):
+    """The expected loss of an output."""
+
+    loss: Any
+    output: Output
+
+
+class Vote(NamedTuple):
+    """P(Yi = 1 | Yi != Yj), or 1/2 if they never differ. The one statistic not linear in P."""
+
+    i: int
+    j: int
+
+
+class Form:
+    """A linear combination of statistics. It has no constant term: a constant c is c·P(...)."""
+
+    __slots__ = ("terms",)
+
+    def __init__(self, terms: dict[Hashable, Scalar]) -> None:
+        self.terms = terms
+
+    def __add__(self, other: "Form") -> "Form":
+        return combination([(1, self), (1, other)])
+
+    def __sub__(self, other: "Form") -> "Form":
+        return combination([(1, self), (-1, other)])
+
+    def __rmul__(self, factor: Scalar) -> "Form":
+        return combination([(factor, self)])
+
+
+def combination(parts: Iterable[tuple[Scalar, Form]]) -> Form:
+    terms: dict[Hashable, Scalar] = {}
+    for factor, form in parts:
+        for statistic, coefficient in form.terms.items():
+            term = coefficient if factor == 1 else factor * coefficient
+            terms[statistic] = terms[statistic] + term if statistic in terms else term
+    return Form(terms)
+
+
+class Statistics:
+    """The basic statistics of n labels, as forms."""
+
+    def __init__(self, n: int) -> None:
+        self.n = n
+        self.one = self.chance({})
+
+    def chance(self, event: dict[int, int]) -> Form:
+        pattern = ["."] * self.n
+        for label, bit in event.items():
+            pattern[label] = str(bit)
+        return Form({Event("".join(pattern)): 1})
+
+    def marginal(self, i: int) -> Form:
+        return self.chance({i: 1})
+
+    def vote(self, i: int, j: int) -> Form:
+        """The vote for label i against label j. The two votes of a pair add up to 1."""
+        return Form({Vote(i, j): 1}) if i < j else self.one - self.vote(j, i)

@@ -1,0 +1,1 @@
+"""Distributions, losses, rules and assumptions: exact, and each defined once."""

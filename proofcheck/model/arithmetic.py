@@ -1,0 +1,87 @@
+"""Exact numbers and formulas from what a user types."""
+
+import math
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from decimal import Decimal
+from fractions import Fraction
+from numbers import Rational
+from typing import Any
+
+from proofcheck.errors import InputError
+from proofcheck.kernel import expression
+from proofcheck.kernel.errors import Rejected
+
+Number = int | float | str | Fraction | Decimal
+
+_TYPOGRAPHY = str.maketrans(
+    {
+        "\N{MINUS SIGN}": "-",
+        "\N{MULTIPLICATION SIGN}": "*",
+        "\N{MIDDLE DOT}": "*",
+        "\N{LESS-THAN OR EQUAL TO}": "<=",
+        "\N{GREATER-THAN OR EQUAL TO}": ">=",
+    }
+)
+
+
+def tidy(text: str) -> str:
+    """Typed text in lower case, with plain symbols and single spaces."""
+    if not isinstance(text, str):
+        raise InputError(f"expected text, got {text!r}")
+    return " ".join(text.translate(_TYPOGRAPHY).lower().split())
+
+
+@dataclass(frozen=True)
+class Formula:
+    """An expression in named variables."""
+
+    text: str
+    tree: expression.Expression = field(compare=False, repr=False)
+
+    @classmethod
+    def parse(cls, text: str, variables: Collection[str] = ()) -> "Formula":
+        text = tidy(text)
+        try:
+            return cls(text, expression.parse(text, variables))
+        except Rejected as error:
+            raise InputError(f"cannot read {_excerpt(text)}: {error}") from None
+
+    def evaluate(
+        self, values: Mapping[str, Any], operations: expression.Operations = expression.EXACT
+    ) -> Any:
+        try:
+            return expression.evaluate(self.tree, values, operations)
+        except Rejected as error:
+            where = f" at {named_values(values)}" if values else ""
+            raise InputError(f"cannot evaluate {_excerpt(self.text)}{where}: {error}") from None
+
+
+def named_values(values: Mapping[str, Any]) -> str:
+    return ", ".join(f"{name} = {value}" for name, value in values.items())
+
+
+def _excerpt(text: str) -> str:
+    return repr(text if len(text) <= 60 else text[:57] + "...")
+
+
+def exact(number: Number) -> Fraction:
+    """A number as it was written: 0.1, "0,1", "10%" and "1/10" are all 1/10."""
+    if isinstance(number, Rational):
+        return Fraction(int(number.numerator), int(number.denominator))
+    if isinstance(number, float | Decimal) and math.isfinite(number):
+        return Fraction(str(number))
+    if not isinstance(number, str):
+        raise InputError(f"expected a finite number, got {number!r}")
+    formula = Formula.parse(re.sub(r"^(\s*[+-]?\d+),(\d+)\s*(%?)\s*$", r"\1.\2\3", number))
+    return Fraction(formula.evaluate({}, STRICT))
+
+
+def _divide_strictly(top: Fraction, bottom: Fraction) -> Fraction:
+    if not bottom:
+        raise Rejected("division by zero")
+    return top / bottom
+
+
+STRICT = {**expression.EXACT, "/": _divide_strictly}  # outside a loss, 0/0 has no meaning

@@ -1,0 +1,88 @@
+"""What a rule does on one distribution, by the plain definitions."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from proofcheck.errors import InputError
+
+from .assumptions import Assumption
+from .distribution import Distribution
+from .exact import ExactStatistics
+from .losses import Loss, RankingLoss, as_loss
+from .optimum import best_output
+from .outputs import Output, as_labelling
+from .rules import Decision, Rule, Top, as_rule
+
+
+@dataclass(frozen=True)
+class Prediction:
+    """A rule's output under the default tie-break. It is `tied` if another is admissible too."""
+
+    output: Output
+    tied: bool
+
+
+def predict(rule: str | Rule, P: Distribution) -> Prediction:
+    """Ties go to 0, to the lexicographically first labelling, and to the lower label index."""
+    rule = as_rule(rule)
+    require_enough_labels(rule, P.n)
+    outputs = (decision.output for decision in rule.decisions(ExactStatistics(P)))
+    default = next(outputs)
+    return Prediction(default, tied=any(output != default for output in outputs))
+
+
+def risk(loss: str | Loss, P: Distribution, output: str | Sequence[int]) -> Fraction:
+    """The expected loss of a labelling, or of a ranking given as each label's rank from 1."""
+    loss = as_loss(loss)
+    return ExactStatistics(P).risk(loss, _as_output(output, loss, P.n))
+
+
+def bayes_optimum(loss: str | Loss, P: Distribution) -> Output:
+    """An output of least risk, with ties broken as in `predict`."""
+    return best_output(P, as_loss(loss))
+
+
+def regret(rule: str | Rule, loss: str | Loss, P: Distribution) -> Fraction:
+    """How much the risk of the rule's prediction exceeds the least possible."""
+    rule, loss = as_rule(rule), as_loss(loss)
+    require_fit(rule, loss)
+    return risk(loss, P, predict(rule, P).output) - risk(loss, P, bayes_optimum(loss, P))
+
+
+def admits(rule: Rule, P: Distribution, decision: Decision) -> bool:
+    """Whether some way of breaking ties leads the rule to this decision."""
+    return all(margin.value >= 0 for margin in rule.margins(ExactStatistics(P), decision))
+
+
+def satisfies(P: Distribution, given: Iterable[Assumption]) -> bool:
+    statistics = ExactStatistics(P)
+    return all(m.value >= 0 for assumption in given for m in assumption.margins(statistics))
+
+
+def require_fit(rule: Rule, loss: Loss) -> None:
+    if rule.ranks and not isinstance(loss, RankingLoss):
+        raise InputError(
+            f"{rule.name} outputs a ranking, but {loss.name} is a loss for label sets; "
+            "use rank, rank-normalized, coverage or search-length"
+        )
+    if not rule.ranks and isinstance(loss, RankingLoss):
+        raise InputError(
+            f"{rule.name} outputs a label set, but {loss.name} is a loss for rankings; "
+            "use hamming, subset, f1, fbeta:B or jaccard"
+        )
+
+
+def require_enough_labels(rule: Rule, n: int) -> None:
+    if isinstance(rule, Top) and rule.count > n:
+        raise InputError(f"{rule.name} needs at least {rule.count} labels; got n = {n}")
+
+
+def _as_output(output: str | Sequence[int], loss: Loss, n: int) -> Output:
+    if isinstance(loss, RankingLoss):
+        if len(output) != n or set(output) != set(range(1, n + 1)):
+            raise InputError(f"{loss.name} needs the ranks 1 to {n} in some order; got {output!r}")
+        return tuple(map(int, output))
+    if len(output) != n:
+        raise InputError(f"{output!r} does not have {n} labels")
+    return as_labelling(output)

@@ -1,0 +1,37 @@
+"""How long work reports its progress and learns that its time is up."""
+
+import math
+import time
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
+
+from .errors import InputError
+
+Progress = Callable[[str, int, int], None]  # what is being done, steps done, steps in all
+T = TypeVar("T")
+
+
+class Clock:
+    def __init__(self, timeout: float | None = None, progress: Progress | None = None) -> None:
+        if timeout is not None and not timeout >= 0:
+            raise InputError(f"timeout must be a number of seconds, at least 0; got {timeout!r}")
+        self._deadline = math.inf if timeout is None else time.monotonic() + timeout
+        self._progress = progress
+        self.cuts = 0  # how many times work was left undone for lack of time
+
+    def allowance(self, seconds: float) -> float:
+        """These seconds, or as many of them as are left."""
+        return min(seconds, max(self._deadline - time.monotonic(), 0))
+
+    def report(self, task: str, done: int, total: int) -> None:
+        if self._progress:
+            self._progress(task, done, total)
+
+    def each(self, items: Sequence[T], task: str) -> Iterator[T]:
+        """The items, for as long as there is time."""
+        for done, item in enumerate(items):
+            if time.monotonic() >= self._deadline:
+                self.cuts += 1
+                return
+            self.report(task, done, len(items))
+            yield item

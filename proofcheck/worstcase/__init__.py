@@ -1,0 +1,1 @@
+"""The exact worst-case regret: cases, linear programs, witnesses and certificates."""

@@ -1,0 +1,124 @@
+"""True distributions that approach an optimum of a region.
+
+An optimum often lies on a tie, or relies on the vote of two labels that it never tells apart.
+Mixing in a little of a second distribution, the nudge, breaks the tie and settles the vote.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from proofcheck.kernel.forms import Form, Vote, combination
+
+from .program import Program
+from .region import HALF, Region, contest
+from .space import SLACK, Point, Space
+
+Votes = Mapping[Vote, Fraction]
+
+
+@dataclass(frozen=True)
+class Approach:
+    """For all small ε, (1 - ε)·limit + ε·nudge lies in the region. Its regret tends to `value`."""
+
+    region: Region
+    votes: Votes
+    value: Fraction
+    limit: Point
+    nudge: Point  # empty if the limit needs none
+    tie_free: bool
+
+
+def frozen(region: Region, votes: Votes) -> Program:
+    """With every vote fixed, the region is a polytope and nothing is relaxed."""
+    return region.program({pair: (vote, vote) for pair, vote in votes.items()})
+
+
+def approach(region: Region, votes: Votes, optimum: Point) -> Approach | None:
+    """An approach to a point of `frozen(region, votes)`: without ties, if there is one."""
+    space = region.space
+    limit = _masses(space, optimum)
+    for tie_free in True, False:
+        nudge = _nudge(space, *_demands(region, votes, limit, tie_free))
+        if nudge is not None:
+            value = space.value(region.regret, limit)
+            return Approach(region, votes, value, limit, nudge, tie_free)
+    return None
+
+
+def simplified(found: Approach) -> Approach:
+    """An approach as good as this one, on fewer labellings if possible."""
+    region = found.region
+    floor = {"regret": region.regret - found.value * region.space.one()}
+    point = _fewest_labellings(region.space, {**frozen(region, found.votes).constraints, **floor})
+    other = approach(region, found.votes, point)
+    return other if other and other.tie_free >= found.tie_free else found
+
+
+def _demands(
+    region: Region, votes: Votes, limit: Point, tie_free: bool
+) -> tuple[list[Form], list[Form]]:
+    """Forms that the nudge must make positive, and forms that it must not make negative."""
+    space, one = region.space, region.space.one()
+    positive: list[Form] = []
+    non_negative = [form for form in region.assumptions.values() if not space.value(form, limit)]
+    first_order = {}
+    for pair, vote in votes.items():
+        wins, differ = contest(space, pair)
+        drift, differ_at_limit = wins - vote * differ, space.value(differ, limit)
+        first_order[pair] = vote * one
+        if differ_at_limit and tie_free:
+            # The vote may drift, since a margin that is positive to first order is positive.
+            first_order[pair] += 1 / differ_at_limit * drift
+        else:
+            non_negative += [drift, -1 * drift]
+        if not differ_at_limit and vote != HALF:
+            positive.append(differ)
+    for margin in region.margins.values():
+        linear = combination(
+            (c, first_order[s] if isinstance(s, Vote) else Form({s: 1}))
+            for s, c in margin.terms.items()
+        )
+        if not space.value(linear, limit):
+            (positive if tie_free else non_negative).append(linear)
+    return positive, non_negative
+
+
+def _nudge(space: Space, positive: list[Form], non_negative: list[Form]) -> Point | None:
+    if not positive:
+        return {}
+    suits = np.ones(space.cells.count, dtype=bool)
+    for form in positive:
+        suits &= space.exact(form)[0][: space.cells.count] > 0
+    for form in non_negative:
+        suits &= space.exact(form)[0][: space.cells.count] >= 0
+    if suits.any():
+        return {min(np.flatnonzero(suits).tolist(), key=space.cells.size): Fraction(1)}
+
+    forms = [*(form - SLACK for form in positive), *non_negative, space.one() - SLACK]
+    constraints = {str(k): form for k, form in enumerate(forms)}
+    room = Program(space, SLACK, constraints).bound(Fraction(0)).bound
+    if not room:
+        return None
+    enough = Fraction(1, 1 + room.denominator // room.numerator)
+    return _masses(
+        space, _fewest_labellings(space, constraints | {"": SLACK - enough * space.one()})
+    )
+
+
+def _fewest_labellings(space: Space, constraints: Mapping[str, Form]) -> Point:
+    """A feasible point that keeps its mass on small cells."""
+    costs = (
+        (
+            -(size := space.cells.size(cell)) * (size - 1).bit_length(),
+            space.chance(dict(enumerate(y))),
+        )
+        for cell, y in enumerate(space.cells.representatives)
+    )
+    return Program(space, combination(costs), constraints).solution[1]
+
+
+def _masses(space: Space, point: Point) -> Point:
+    return {column: mass for column, mass in point.items() if column < space.cells.count}

@@ -1,0 +1,146 @@
+"""The labellings, sorted into cells by how many relevant labels they have in each group.
+
+A distribution that treats the labels within each group alike is a mixture of the uniform
+distributions on cells, so it is enough to know each statistic's mean on each cell.
+"""
+
+from collections.abc import Hashable, Iterator
+from functools import cache, cached_property, lru_cache, reduce
+from itertools import chain, combinations, product
+from math import comb, lcm, perm, prod
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from proofcheck.kernel.forms import Event, Risk, Size
+from proofcheck.model.losses import RankingLoss, SetLoss, possible_hits
+from proofcheck.model.outputs import Labelling
+
+from .problem import Groups
+
+
+class Means(NamedTuple):
+    """A statistic is 0 outside `columns`. Numerators are floats or Python integers, as asked."""
+
+    columns: slice
+    numerators: NDArray[Any]
+    denominator: int
+    peak: float = 1.0  # no mean is larger in size
+
+
+class Cells:
+    def __init__(self, groups: Groups) -> None:
+        self.groups, self.n = groups, sum(map(len, groups))
+        self._shape = tuple(len(group) + 1 for group in groups)
+        self.count = prod(self._shape)
+
+    @cached_property
+    def counts(self) -> list[tuple[int, ...]]:
+        return list(product(*map(range, self._shape)))
+
+    @cached_property
+    def representatives(self) -> list[Labelling]:
+        """From each cell, the labelling whose relevant labels come first in their groups."""
+        counts, bits = np.array(self.counts), np.zeros((self.count, self.n), dtype=int)
+        for g, group in enumerate(self.groups):
+            bits[:, group] = np.arange(len(group)) < counts[:, [g]]
+        return list(map(tuple, bits.tolist()))
+
+    @cached_property
+    def corners(self) -> NDArray[np.intp]:
+        """The cells that hold a single labelling."""
+        ends = np.array(list(product(*((0, len(group)) for group in self.groups))))
+        return np.asarray(np.ravel_multi_index(tuple(ends.T), self._shape))
+
+    def size(self, cell: int) -> int:
+        return prod(comb(len(group), k) for group, k in zip(self.groups, self.counts[cell]))
+
+    def members(self, cell: int) -> Iterator[Labelling]:
+        choices = product(*map(combinations, self.groups, self.counts[cell]))
+        for relevant in (set(chain(*chosen)) for chosen in choices):
+            yield tuple(int(label in relevant) for label in range(self.n))
+
+    def means(self, statistic: Hashable, kind: type) -> Means:
+        """`kind` is `float`, or `object` for exact integers."""
+        everywhere = slice(self.count)
+        if isinstance(statistic, Event):
+            return self._event(statistic.pattern, kind)
+        if isinstance(statistic, Size):
+            sizes = np.sum(self.counts, axis=1)
+            return Means(everywhere, (sizes == statistic.relevant).astype(int).astype(kind), 1)
+        assert isinstance(statistic, Risk)
+        if isinstance(statistic.loss, RankingLoss):  # then each cell is one labelling
+            losses = [statistic.loss(y, statistic.output) for y in self.representatives]
+            return Means(everywhere, *_converted(losses, kind))
+        return self._set_risk(statistic.loss, statistic.output, kind)
+
+    def _event(self, pattern: str, kind: type) -> Means:
+        named = [[pattern[label] for label in group] for group in self.groups]
+        if "." not in pattern:  # the mode asks this of every cell, so it has a short cut
+            cell = reduce(lambda cell, bits: cell * (len(bits) + 1) + bits.count("1"), named, 0)
+            return on_one_column(cell, self.size(cell), kind)
+        draws = [_draws(len(bits), bits.count("1"), bits.count("0"), kind) for bits in named]
+        numerators = reduce(np.multiply.outer, (ways for ways, _ in draws)).ravel()
+        return Means(slice(self.count), numerators, prod(out_of for _, out_of in draws))
+
+    def _set_risk(self, loss: SetLoss, output: Labelling, kind: type) -> Means:
+        """Sum over every way to share the relevant labels and the hits among the groups."""
+        cells, places, ways = np.zeros(1, int), np.zeros(1, int), np.ones(1, int)
+        out_of = 1
+        for group in self.groups:
+            m, predicted = len(group), sum(output[label] for label in group)
+            relevant, hits, group_ways = _overlaps(m, predicted)
+            cells = np.add.outer(cells * (m + 1), relevant).ravel()
+            places = np.add.outer(places, relevant * (self.n + 1) + hits).ravel()
+            ways = np.multiply.outer(ways, group_ways).ravel()
+            out_of *= comb(m, predicted)
+        table, denominator, peak = _loss_table(loss, self.n, sum(output), kind)
+        numerators: NDArray[Any] = np.zeros(self.count, dtype=kind)
+        np.add.at(numerators, cells, table[places] * ways)
+        return Means(slice(self.count), numerators, denominator * out_of, peak)
+
+
+def on_one_column(column: int, denominator: int, kind: type) -> Means:
+    return Means(slice(column, column + 1), np.ones(1, dtype=kind), denominator)
+
+
+@cache
+def _draws(m: int, ones: int, zeros: int, kind: type) -> tuple[NDArray[Any], int]:
+    """For each count k of m, the chance that given labels are `ones` 1s and `zeros` 0s."""
+    ways = [perm(k, ones) * perm(m - k, zeros) for k in range(m + 1)]
+    return np.array(ways, dtype=kind), perm(m, ones + zeros)
+
+
+@cache
+def _overlaps(m: int, predicted: int) -> NDArray[np.int64]:
+    """Rows k, t and the number of predictions in m labels that hit t of k relevant ones."""
+    overlaps = [
+        (k, t, comb(k, t) * comb(m - k, predicted - t))
+        for k in range(m + 1)
+        for t in possible_hits(m, k, predicted)
+    ]
+    return np.array(overlaps).T
+
+
+@lru_cache(maxsize=256)
+def _loss_table(
+    loss: SetLoss, n: int, predicted: int, kind: type
+) -> tuple[NDArray[Any], int, float]:
+    """The loss at place relevant·(n + 1) + hits."""
+    losses = [
+        loss.at(n, relevant, predicted, hits)
+        if hits in possible_hits(n, relevant, predicted)
+        else 0
+        for relevant, hits in product(range(n + 1), repeat=2)
+    ]
+    return _converted(losses, kind)
+
+
+def _converted(losses: list[Any], kind: type) -> tuple[NDArray[Any], int, float]:
+    """Numerators, their denominator, and the largest size."""
+    peak = float(max(map(abs, losses)))
+    if kind is float:
+        return np.array(losses, dtype=float), 1, peak
+    denominator = lcm(*(loss.denominator for loss in losses))
+    return np.array([int(loss * denominator) for loss in losses], dtype=object), denominator, peak

@@ -1,0 +1,102 @@
+"""The distributions of one case, with each vote relaxed to an interval."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from functools import cached_property, lru_cache
+from itertools import combinations
+from typing import Literal
+
+import numpy as np
+
+from proofcheck.kernel.forms import Form, Vote
+from proofcheck.model.statistics import Statistics
+
+from .problem import Case, Problem, singletons
+from .program import TOLERANCE, Program
+from .space import Floats, Space
+
+Symmetry = Literal["average", "sort", "none"]
+Interval = tuple[Fraction, Fraction]
+Intervals = Mapping[Vote, Interval]
+
+HALF = Fraction(1, 2)
+
+_space_of = lru_cache(maxsize=2)(Space)  # consecutive cases often share their space
+
+
+class Region:
+    def __init__(self, problem: Problem, case: Case, symmetry: Symmetry) -> None:
+        self.problem, self.case, self.symmetry = problem, case, symmetry
+        groups = case.groups() if symmetry == "average" else singletons(problem.n)
+        self.space = space = _space_of(groups)
+        loss = problem.loss
+        self.regret = space.risk(loss, case.decision.output) - space.risk(loss, case.rival)
+        self.pairs = space.pairs if problem.rule.uses_votes else []
+
+    @cached_property
+    def margins(self) -> dict[str, Form]:
+        return dict(self.problem.rule.margins(self.space, self.case.decision))
+
+    @cached_property
+    def assumptions(self) -> dict[str, Form]:
+        return dict(self.problem.assumptions(self.space))
+
+    def widest_intervals(self) -> Intervals:
+        intervals = dict.fromkeys(self.pairs, (Fraction(0), Fraction(1)))
+        if self.symmetry == "sort" and self.pairs:
+            # Marginals fall within each group, and the larger marginal wins the vote.
+            inside = (
+                Vote(*pair) for group in self.case.groups() for pair in combinations(group, 2)
+            )
+            intervals |= dict.fromkeys(inside, (HALF, Fraction(1)))
+        return intervals
+
+    def program(self, intervals: Intervals) -> Program:
+        """The largest regret when each vote is only known to lie in its interval."""
+        constraints = self.margins | self.assumptions
+        for pair, interval in intervals.items():
+            constraints |= _relaxation(self.problem.n, pair, interval)
+        return Program(self.space, self.regret, constraints)
+
+    def true_votes(self, point: Floats) -> dict[Vote, float]:
+        """The votes that a point's masses cast, for the pairs that they tell apart."""
+        contests = {pair: rows @ point for pair, rows in self._contest_rows.items()}
+        return {p: wins / differ for p, (wins, differ) in contests.items() if differ > TOLERANCE}
+
+    def relaxed_votes(self, point: Floats) -> dict[Vote, float]:
+        return {pair: point[self.space.column_of[pair]] for pair in self.pairs}
+
+    def reliance(self, program: Program, pair: Vote) -> float:
+        """How much of a program's bound rests on the relaxation of one vote."""
+        weights = dict(zip(program.constraints, program.estimate.weights))
+        return float(sum(weights[f"rest {_named(pair)} {side}"] for side in ("low", "high")))
+
+    @cached_property
+    def _contest_rows(self) -> dict[Vote, Floats]:
+        rows = {pair: map(self.space.approximate, contest(self.space, pair)) for pair in self.pairs}
+        return {pair: np.array(list(rows[pair])) for pair in rows}
+
+
+def contest(P: Statistics, pair: Vote) -> tuple[Form, Form]:
+    """The chances that the pair's first label wins, and that the two differ at all."""
+    wins = P.chance({pair.i: 1, pair.j: 0})
+    return wins, wins + P.chance({pair.i: 0, pair.j: 1})
+
+
+@lru_cache(maxsize=4096)
+def _relaxation(n: int, pair: Vote, interval: Interval) -> dict[str, Form]:
+    """McCormick's inequalities for wins = vote·differ."""
+    P = Space(singletons(n))
+    (low, high), (wins, differ) = interval, contest(P, pair)
+    rest, agree = P.vote(*pair) - wins, P.one() - differ
+    name = _named(pair)
+    constraints = {f"rest {name} low": rest - low * agree, f"rest {name} high": high * agree - rest}
+    if low > 0:  # otherwise it holds of itself, as does the next if high is 1
+        constraints[f"vote {name} low"] = wins - low * differ
+    if high < 1:
+        constraints[f"vote {name} high"] = high * differ - wins
+    return constraints
+
+
+def _named(pair: Vote) -> str:
+    return f"{pair.i + 1} {pair.j + 1}"

@@ -1,0 +1,141 @@
+"""Z3's opinion on a worst case, from the plain definitions: no symmetry and no relaxation."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any
+
+import z3
+
+from proofcheck.errors import LimitError
+from proofcheck.model.losses import Loss
+from proofcheck.model.outputs import Output, all_labellings, spelt
+from proofcheck.model.rules import HALF, Decision
+from proofcheck.model.statistics import Event, Statistics
+from proofcheck.progress import Clock
+from proofcheck.smt import Answer, all_of, any_of, ask, smt_lib
+
+from .problem import Problem
+
+SECONDS = 30  # for each question
+GAP = Fraction(1, 10**6)  # a supremum need not be attained, so ask for a little less
+
+
+class Z3Statistics(Statistics):
+    """One real for each labelling. `definitions` says what the reals named so far stand for."""
+
+    def __init__(self, n: int) -> None:
+        self.n = n
+        self.mass = {y: z3.Real(f"p_{spelt(y)}") for y in all_labellings(n)}
+        self.definitions = [_sum(self.mass.values()) == 1, *(p >= 0 for p in self.mass.values())]
+        self._named: dict[Any, z3.ArithRef] = {}
+
+    def one(self) -> z3.ArithRef:
+        return z3.RealVal(1)
+
+    def chance(self, event: Event) -> z3.ArithRef:
+        pattern = "".join(str(event.get(i, "x")) for i in range(self.n))
+        if pattern not in self._named:
+            matching = (p for y, p in self.mass.items() if all(y[i] == event[i] for i in event))
+            self._named[pattern] = _sum(matching)
+        return self._named[pattern]
+
+    def chance_of_size(self, size: int) -> z3.ArithRef:
+        return _sum(p for y, p in self.mass.items() if sum(y) == size)
+
+    def vote(self, i: int, j: int) -> z3.ArithRef:
+        if i > j:
+            return 1 - self.vote(j, i)
+        if (i, j) not in self._named:
+            vote = self._named[i, j] = z3.Real(f"vote_{i + 1}_{j + 1}")
+            wins = self.chance({i: 1, j: 0})
+            differ = wins + self.chance({i: 0, j: 1})
+            self.definitions.append(z3.If(differ == 0, vote == HALF, vote * differ == wins))
+        return self._named[i, j]
+
+    def risk(self, loss: Loss, output: Output) -> z3.ArithRef:
+        if (loss, output) not in self._named:
+            risk = self._named[loss, output] = z3.Real(f"risk_{len(self._named)}")
+            expected = _sum(loss(y, output) * p for y, p in self.mass.items())
+            self.definitions.append(risk == expected)
+        return self._named[loss, output]
+
+
+def _sum(terms: Iterable[z3.ArithRef]) -> z3.ArithRef:
+    listed = list(terms)
+    return listed[0] if len(listed) == 1 else z3.Sum(listed) if listed else z3.RealVal(0)
+
+
+@dataclass(frozen=True)
+class Question:
+    """Can the regret exceed `threshold`?"""
+
+    threshold: Fraction
+    expected: Answer
+    answer: Answer
+    script: str = field(repr=False)
+
+    def to_json(self) -> dict[str, str]:
+        return {"exceeds": str(self.threshold), "expected": self.expected, "answer": self.answer}
+
+
+@dataclass(frozen=True)
+class SecondOpinion:
+    questions: dict[str, Question]  # about "lower", and about "upper" if there is one
+
+    @property
+    def agrees(self) -> bool | None:
+        """None if Z3 left a question open, and contradicted nothing."""
+        if any(q.answer not in (q.expected, "unknown") for q in self.questions.values()):
+            return False
+        return None if any(q.answer == "unknown" for q in self.questions.values()) else True
+
+    def to_json(self) -> dict[str, Any]:
+        return {"agrees": self.agrees, **{side: q.to_json() for side, q in self.questions.items()}}
+
+
+def require_small_enough(problem: Problem) -> None:
+    limit = 5 if problem.rule.ranks or problem.rule.two_stages else 7
+    if problem.n > limit:
+        raise LimitError(
+            f"the plain SMT encoding of {problem.rule.name} is limited to n <= {limit}; "
+            f"got n = {problem.n}. The certificate does not need it"
+        )
+
+
+def second_opinion(
+    problem: Problem, lower: Fraction, upper: Fraction | None, clock: Clock
+) -> SecondOpinion:
+    require_small_enough(problem)
+    assertions, regret = _encode(problem)
+    logic = "QF_NRA" if problem.rule.uses_votes else "QF_LRA"
+
+    def question(threshold: Fraction, expected: Answer) -> Question:
+        clock.report(f"n = {problem.n}: asking Z3", int(expected == "unsat"), 2)
+        asked = [*assertions, regret > threshold]
+        comment = f"Can the regret of {problem} exceed {threshold}?\nExpected: {expected}"
+        script = smt_lib(asked, logic, comment)
+        return Question(threshold, expected, ask(asked, clock.allowance(SECONDS))[0], script)
+
+    questions = {"lower": question(lower - GAP, "sat")}
+    if upper is not None:
+        questions["upper"] = question(upper, "unsat")
+    return SecondOpinion(questions)
+
+
+def _encode(problem: Problem) -> tuple[list[z3.BoolRef], z3.ArithRef]:
+    """Some admissible output risks `incurred` or more, and some output `possible` or less."""
+    rule, loss, n = problem.rule, problem.loss, problem.n
+    P, (incurred, possible) = Z3Statistics(n), z3.Reals("incurred possible")
+    firsts = list(all_labellings(n)) if rule.two_stages else [()]
+    admissible = [
+        all_of(
+            [incurred <= P.risk(loss, output)]
+            + [margin.value >= 0 for margin in rule.margins(P, Decision(output, first))]
+        )
+        for output in rule.outputs(n)
+        for first in firsts
+    ]
+    rivals = [possible >= P.risk(loss, output) for output in rule.outputs(n)]
+    given = [margin.value >= 0 for margin in problem.assumptions(P)]
+    return [*P.definitions, *given, any_of(admissible), any_of(rivals)], incurred - possible
