@@ -23,6 +23,10 @@ class Clock:
         """These seconds, or as many of them as are left."""
         return min(seconds, max(self._deadline - time.monotonic(), 0))
 
+    def within(self, seconds: float) -> "Clock":
+        """A clock for one part of the work, which stops after these seconds at the latest."""
+        return Clock(self.allowance(seconds), self._progress)
+
     def report(self, task: str, done: int, total: int) -> None:
         if self._progress:
             self._progress(task, done, total)

@@ -38,7 +38,7 @@ def test_unknown_is_not_agreement():
 
 
 def test_the_plain_encoding_has_a_limit():
-    with pytest.raises(LimitError, match="n <= 7"):
+    with pytest.raises(LimitError, match="n <= 6"):
         second_opinion(pose("br", "f1", 12), F(0), F(1), Clock())
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
+from itertools import product, starmap
 from typing import Any
 
 import z3
@@ -22,7 +23,7 @@ GAP = Fraction(1, 10**6)  # a supremum need not be attained, so ask for a little
 
 
 class Z3Statistics(Statistics):
-    """One real for each labelling. `definitions` says what the reals named so far stand for."""
+    """One real for each labelling. `definitions` says what the masses and votes are."""
 
     def __init__(self, n: int) -> None:
         self.n = n
@@ -55,9 +56,7 @@ class Z3Statistics(Statistics):
 
     def risk(self, loss: Loss, output: Output) -> z3.ArithRef:
         if (loss, output) not in self._named:
-            risk = self._named[loss, output] = z3.Real(f"risk_{len(self._named)}")
-            expected = _sum(loss(y, output) * p for y, p in self.mass.items())
-            self.definitions.append(risk == expected)
+            self._named[loss, output] = _sum(loss(y, output) * p for y, p in self.mass.items())
         return self._named[loss, output]
 
 
@@ -95,7 +94,7 @@ class SecondOpinion:
 
 
 def require_small_enough(problem: Problem) -> None:
-    limit = 5 if problem.rule.ranks or problem.rule.two_stages else 7
+    limit = 5 if problem.rule.ranks or problem.rule.two_stages else 6
     if problem.n > limit:
         raise LimitError(
             f"the plain SMT encoding of {problem.rule.name} is limited to n <= {limit}; "
@@ -107,15 +106,25 @@ def second_opinion(
     problem: Problem, lower: Fraction, upper: Fraction | None, clock: Clock
 ) -> SecondOpinion:
     require_small_enough(problem)
-    assertions, regret = _encode(problem)
-    logic = "QF_NRA" if problem.rule.uses_votes else "QF_LRA"
+    rule, n = problem.rule, problem.n
+    P, firsts = Z3Statistics(n), list(all_labellings(n)) if rule.two_stages else [()]
+    risks = {output: P.risk(problem.loss, output) for output in rule.outputs(n)}
+    admissible = {
+        decision: all_of([margin.value >= 0 for margin in rule.margins(P, decision)])
+        for decision in starmap(Decision, product(risks, firsts))
+    }
+    shared = [*P.definitions, *(margin.value >= 0 for margin in problem.assumptions(P))]
 
     def question(threshold: Fraction, expected: Answer) -> Question:
-        clock.report(f"n = {problem.n}: asking Z3", int(expected == "unsat"), 2)
-        asked = [*assertions, regret > threshold]
+        beaten = {
+            h: any_of([risks[h] - risk > threshold for risk in risks.values()]) for h in risks
+        }
+        ways = [z3.And(condition, beaten[h]) for (h, _), condition in admissible.items()]
         comment = f"Can the regret of {problem} exceed {threshold}?\nExpected: {expected}"
-        script = smt_lib(asked, logic, comment)
-        return Question(threshold, expected, ask(asked, clock.allowance(SECONDS))[0], script)
+        logic = "QF_NRA" if rule.uses_votes else "QF_LRA"
+        script = smt_lib([*shared, any_of(ways)], logic, comment)
+        answer = _any_way(shared, ways, clock.within(SECONDS), f"n = {n}: asking Z3")
+        return Question(threshold, expected, answer, script)
 
     questions = {"lower": question(lower - GAP, "sat")}
     if upper is not None:
@@ -123,19 +132,12 @@ def second_opinion(
     return SecondOpinion(questions)
 
 
-def _encode(problem: Problem) -> tuple[list[z3.BoolRef], z3.ArithRef]:
-    """Some admissible output risks `incurred` or more, and some output `possible` or less."""
-    rule, loss, n = problem.rule, problem.loss, problem.n
-    P, (incurred, possible) = Z3Statistics(n), z3.Reals("incurred possible")
-    firsts = list(all_labellings(n)) if rule.two_stages else [()]
-    admissible = [
-        all_of(
-            [incurred <= P.risk(loss, output)]
-            + [margin.value >= 0 for margin in rule.margins(P, Decision(output, first))]
-        )
-        for output in rule.outputs(n)
-        for first in firsts
-    ]
-    rivals = [possible >= P.risk(loss, output) for output in rule.outputs(n)]
-    given = [margin.value >= 0 for margin in problem.assumptions(P)]
-    return [*P.definitions, *given, any_of(admissible), any_of(rivals)], incurred - possible
+def _any_way(shared: list[z3.BoolRef], ways: list[z3.BoolRef], clock: Clock, task: str) -> Answer:
+    """Z3 settles a disjunction many times faster when it is given one part at a time."""
+    ruled_out = 0
+    for way in clock.each(ways, task):
+        answer, _ = ask([*shared, way], clock.allowance(SECONDS / 4))
+        if answer == "sat":
+            return answer
+        ruled_out += answer == "unsat"
+    return "unsat" if ruled_out == len(ways) else "unknown"
