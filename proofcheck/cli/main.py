@@ -2,6 +2,8 @@
 
 import io
 import sys
+from importlib import import_module
+from importlib.util import find_spec
 
 import typer
 
@@ -19,6 +21,9 @@ app = typer.Typer(
 )
 app.command()(regret.regret)
 app.command()(verify.verify)
+for name in ("search", "reduce", "simulate", "evaluate", "compare"):
+    if find_spec(f"{__package__}.{name}"):
+        app.command()(getattr(import_module(f"{__package__}.{name}"), name))
 app.command("list")(claims.list_claims)
 app.command()(claims.check)
 for kind in ("theorem", "lemma", "proposition", "corollary", "equation"):

@@ -1,0 +1,1 @@
+"""Reductions from the clique problem, and their exact solvers."""
