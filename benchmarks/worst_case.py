@@ -1,14 +1,8 @@
-"""Solving and verifying worst cases, beside Z3 in the same run.
+"""Solving and verifying worst cases, beside Z3 in the same run."""
 
-Each job runs in a process of its own, so that its CPU time and peak memory are its own.
-"""
-
-import resource
-import sys
-import time
-from concurrent.futures import ProcessPoolExecutor
 from fractions import Fraction
 
+from measuring import compare
 from z3_baseline import br_subset, clr_hamming_given_rare_labels, clr_subset, mode_hamming
 
 from proofcheck import worst_case
@@ -46,25 +40,6 @@ def z3(claim, n, bound):
     return {True: f"<= {bound}", False: "violated", None: "unknown"}[claim(n, bound, 600)]
 
 
-def measured(job, *arguments):
-    start = time.process_time()
-    answer = job(*arguments)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return answer, time.process_time() - start, peak / 2 ** (20 if sys.platform == "darwin" else 10)
-
-
-def main():
-    with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
-        jobs = [(f"Z3 {c.__name__}", n, z3, c, n, bound) for c, n, bound in [YARDSTICK, *BASELINES]]
-        jobs += [(" ".join([r, loss, *g]), n, ours, r, loss, n, g) for r, loss, n, g in JOBS]
-        print(f"{'job':34}{'n':>3}  {'answer':12}{'CPU s':>7}{'ratio':>7}{'MB':>6}")
-        yardstick = None
-        for name, n, *job in jobs:
-            answer, seconds, megabytes = pool.submit(measured, *job).result()
-            yardstick = yardstick or seconds
-            figures = f"{seconds:7.1f}{seconds / yardstick:7.2f}{megabytes:6.0f}"
-            print(f"{name:34}{n:3}  {answer:12}{figures}", flush=True)
-
-
 if __name__ == "__main__":
-    main()
+    baselines = [(f"Z3 {c.__name__}", n, z3, c, n, b) for c, n, b in [YARDSTICK, *BASELINES]]
+    compare([*baselines, *((" ".join([r, ls, *g]), n, ours, r, ls, n, g) for r, ls, n, g in JOBS)])

@@ -5,30 +5,37 @@ import gzip
 import os
 import uuid
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from .errors import InputError, LimitError
 
 MAX_BYTES = 1 << 30  # after decompression
 
 
-def read_bytes(path: Path) -> bytes:
-    """A file's content, decompressed if it is gzip or bzip2 whatever its name."""
+@contextmanager
+def reading(path: Path) -> Iterator[Any]:
+    """A binary file with `peek`, decompressed if it is gzip or bzip2 whatever its name."""
     try:
         with path.open("rb") as file:
             start = file.peek(4)
-            opener = (
-                gzip.open if start[:2] == b"\x1f\x8b" else bz2.open if _is_bzip2(start) else None
-            )
-            if opener is None:
-                content = file.read(MAX_BYTES + 1)
-            else:
-                try:
-                    content = opener(file).read(MAX_BYTES + 1)
-                except (OSError, EOFError, zlib.error) as error:
-                    raise DamagedFile(f"{path}: damaged compressed data: {error}") from None
+            if start[:2] != b"\x1f\x8b" and not _is_bzip2(start):
+                yield file
+                return
+            try:
+                with bz2.open(file) if _is_bzip2(start) else gzip.open(file) as unpacked:
+                    yield unpacked
+            except (OSError, EOFError, zlib.error) as error:
+                raise DamagedFile(f"{path}: damaged compressed data: {error}") from None
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
+
+
+def read_bytes(path: Path) -> bytes:
+    with reading(path) as file:
+        content: bytes = file.read(MAX_BYTES + 1)
     if len(content) > MAX_BYTES:
         raise LimitError(f"{path} is larger than the limit of 1 GiB; split it")
     return content
@@ -53,11 +60,15 @@ def make_folder(folder: Path) -> None:
 
 
 def write_text(path: Path, text: str) -> None:
+    write_bytes(path, text.encode(errors="backslashreplace"))
+
+
+def write_bytes(path: Path, content: bytes) -> None:
     """The file ends up whole or untouched, even if the process is killed."""
     draft = path.with_name(f".{uuid.uuid4().hex}.draft")
     try:
-        with draft.open("w", encoding="utf-8", newline="\n") as file:
-            file.write(text)
+        with draft.open("wb") as file:
+            file.write(content)
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)

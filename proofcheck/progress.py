@@ -2,12 +2,12 @@
 
 import math
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sized
 from typing import TypeVar
 
 from .errors import InputError
 
-Progress = Callable[[str, int, int], None]  # what is being done, steps done, steps in all
+Progress = Callable[[str, int, int], None]  # what is being done, steps done, steps in all or 0
 T = TypeVar("T")
 
 
@@ -31,11 +31,11 @@ class Clock:
         if self._progress:
             self._progress(task, done, total)
 
-    def each(self, items: Sequence[T], task: str) -> Iterator[T]:
+    def each(self, items: Iterable[T], task: str) -> Iterator[T]:
         """The items, for as long as there is time."""
         for done, item in enumerate(items):
             if time.monotonic() >= self._deadline:
                 self.cuts += 1
                 return
-            self.report(task, done, len(items))
+            self.report(task, done, len(items) if isinstance(items, Sized) else 0)
             yield item

@@ -1,11 +1,13 @@
 """Asking Z3, and writing down what was asked."""
 
-from collections.abc import Sequence
-from typing import Literal
+from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
+from typing import Any, Literal, TypeAlias
 
 import z3
 
 Answer = Literal["sat", "unsat", "unknown"]
+Truth: TypeAlias = Any  # a Z3 formula, or a bool
 
 
 def ask(assertions: Sequence[z3.BoolRef], seconds: float) -> tuple[Answer, z3.ModelRef | None]:
@@ -21,6 +23,12 @@ def ask(assertions: Sequence[z3.BoolRef], seconds: float) -> tuple[Answer, z3.Mo
     return "unsat" if answer == z3.unsat else "unknown", None
 
 
+def rational(value: z3.ArithRef) -> Fraction:
+    """A value from a model. A root is rounded, so evaluate whatever it is meant to show again."""
+    close = value.approx(12) if z3.is_algebraic_value(value) else value
+    return Fraction(close.as_fraction())
+
+
 def smt_lib(assertions: Sequence[z3.BoolRef], logic: str, comment: str) -> str:
     """A script that any SMT solver reads."""
     solver = z3.Solver()
@@ -31,10 +39,38 @@ def smt_lib(assertions: Sequence[z3.BoolRef], logic: str, comment: str) -> str:
     return f"{header}(set-logic {logic})\n{solver.sexpr()}(check-sat)\n"
 
 
-def all_of(conditions: Sequence[z3.BoolRef]) -> z3.BoolRef:
+# These take Z3's formulas or Python's booleans, so one statement serves Z3 and exact evaluation.
+
+
+def all_of(conditions: Iterable[Truth]) -> Truth:
+    return _joined(conditions, z3.And, neutral=True)
+
+
+def any_of(conditions: Iterable[Truth]) -> Truth:
+    return _joined(conditions, z3.Or, neutral=False)
+
+
+def negation(condition: Truth) -> Truth:
+    return not condition if isinstance(condition, bool) else z3.Not(condition)
+
+
+def implies(premise: Truth, conclusion: Truth) -> Truth:
+    return any_of([negation(premise), conclusion])
+
+
+def either(condition: Truth, if_true: Any, if_false: Any) -> Any:
+    if isinstance(condition, bool):
+        return if_true if condition else if_false
+    branches = (x if z3.is_expr(x) else z3.RealVal(x) for x in (if_true, if_false))
+    return z3.If(condition, *branches)
+
+
+def _joined(conditions: Iterable[Truth], join: Callable[..., Truth], neutral: bool) -> Truth:
     """SMT-LIB wants at least two operands, where Z3 would write fewer."""
-    return z3.And(*conditions, *[z3.BoolVal(True)] * max(2 - len(conditions), 0))
-
-
-def any_of(conditions: Sequence[z3.BoolRef]) -> z3.BoolRef:
-    return z3.Or(*conditions, *[z3.BoolVal(False)] * max(2 - len(conditions), 0))
+    formulas = []
+    for condition in conditions:
+        if not isinstance(condition, bool):
+            formulas.append(condition)
+        elif condition != neutral:
+            return condition
+    return join(*formulas) if len(formulas) > 1 else formulas[0] if formulas else neutral

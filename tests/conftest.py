@@ -1,5 +1,6 @@
 import json
 import os
+from pathlib import Path
 from typing import NamedTuple
 
 import pytest
@@ -29,6 +30,16 @@ class Outcome(NamedTuple):
     @property
     def json(self):
         return json.loads(self.out)
+
+
+@pytest.fixture
+def public_data():
+    """Public files that are not part of the project; PROOFCHECK_DATA may name their folder."""
+    beside = Path(__file__).parents[2] / "shared" / "data"
+    folder = Path(os.environ.get("PROOFCHECK_DATA", beside))
+    if not folder.is_dir():
+        pytest.skip("the public data files are not here")
+    return folder
 
 
 @pytest.fixture

@@ -6,9 +6,9 @@ import pytest
 import textbook
 from hypothesis import given
 from hypothesis import strategies as st
-from tables import tables
 from textbook import RANKING_LOSSES, RANKING_RULES, SET_LOSSES, SET_RULES
 
+from counterexamples import distributions
 from proofcheck import Distribution, InputError, LimitError, bayes_optimum, predict, regret, risk
 from proofcheck.model.arithmetic import Formula, exact
 from proofcheck.model.assumptions import as_assumption
@@ -21,7 +21,7 @@ from proofcheck.model.rules import Decision, as_rule
 
 
 @pytest.mark.parametrize("name", SET_RULES + RANKING_RULES)
-@given(table=tables())
+@given(table=distributions([2, 3, 4]))
 def test_margins_and_decisions_both_give_the_textbook_outputs(name, table):
     rule, P = as_rule(name), Distribution(table)
     expected = textbook.admissible(name, table)
@@ -33,7 +33,7 @@ def test_margins_and_decisions_both_give_the_textbook_outputs(name, table):
 
 
 @pytest.mark.parametrize("name", [name for name in SET_RULES + RANKING_RULES if name != "dbr"])
-@given(table=tables())
+@given(table=distributions([2, 3, 4]))
 def test_ties_go_to_zero_and_to_the_lower_index(name, table):
     outputs = textbook.admissible(name, table)
     if name in RANKING_RULES:
@@ -56,14 +56,14 @@ def test_losses_match_their_textbook_formulas(name):
 
 
 @pytest.mark.parametrize("name", SET_LOSSES)
-@given(table=tables(sizes=(2, 3, 4, 5, 6)))
+@given(table=distributions((2, 3, 4, 5, 6)))
 def test_all_best_labellings_come_in_lexicographic_order(name, table):
     found = list(best_labellings(Distribution(table), as_loss(name)))
     assert found == sorted(textbook.optima(name, table))
 
 
 @pytest.mark.parametrize("name", RANKING_LOSSES)
-@given(table=tables())
+@given(table=distributions([2, 3, 4]))
 def test_the_best_ranking_is_the_first_of_the_optimal_ones(name, table):
     expected = min(textbook.optima(name, table), key=order_of)
     assert bayes_optimum(name, Distribution(table)) == expected
@@ -74,7 +74,7 @@ def permuted(values, order):
 
 
 @pytest.mark.parametrize("name", SET_RULES + RANKING_RULES)
-@given(table=tables(sizes=[4]), order=st.permutations(range(4)))
+@given(table=distributions([4]), order=st.permutations(range(4)))
 def test_permuting_labels_permutes_the_outputs_of_symmetric_rules(name, table, order):
     rule, P = as_rule(name), Distribution(table)
     Q = Distribution({permuted(y, order): mass for y, mass in table.items()})

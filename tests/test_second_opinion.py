@@ -1,7 +1,7 @@
 from fractions import Fraction as F
 
-import cvc5
 import pytest
+from other_solver import cvc5_answer
 from textbook import PAIRS
 
 from proofcheck import LimitError, worst_case
@@ -40,17 +40,6 @@ def test_unknown_is_not_agreement():
 def test_the_plain_encoding_has_a_limit():
     with pytest.raises(LimitError, match="n <= 6"):
         second_opinion(pose("br", "f1", 12), F(0), F(1), Clock())
-
-
-def cvc5_answer(script):
-    solver = cvc5.Solver(cvc5.TermManager())
-    solver.setOption("rlimit-per", "5000000")
-    parser = cvc5.InputParser(solver)
-    parser.setStringInput(cvc5.InputLanguage.SMT_LIB_2_6, script, "script")
-    output = ""
-    while not (command := parser.nextCommand()).isNull():
-        output += command.invoke(solver, parser.getSymbolManager())
-    return output.strip()
 
 
 @pytest.mark.parametrize(

@@ -6,9 +6,9 @@ from functools import cache
 import pytest
 import textbook
 from hypothesis import given, settings
-from tables import tables
 from textbook import PAIRS
 
+from counterexamples import distributions
 from proofcheck import Distribution, InputError, LimitError, kernel, worst_case
 from proofcheck.model.assumptions import as_assumption
 from proofcheck.model.evaluation import satisfies
@@ -92,7 +92,7 @@ def test_no_distribution_exceeds_a_certified_bound(rule, loss):
     assert_witness_is_genuine(worst)
 
     @settings(max_examples=15)
-    @given(tables(sizes=[3]))
+    @given(distributions([3]))
     def stays_within(table):
         for output in textbook.admissible(rule, table):
             assert textbook.regret(loss, table, output) <= worst.upper

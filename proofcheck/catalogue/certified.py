@@ -1,16 +1,21 @@
 """Checking a stated worst-case regret, size by size, against certificates."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from fractions import Fraction
+from functools import lru_cache, partial
 from typing import Literal
 
+from proofcheck.model.losses import as_loss
 from proofcheck.model.outputs import spelt
+from proofcheck.progress import Clock
 from proofcheck.verdicts import Verdict
-from proofcheck.worstcase.problem import pose
+from proofcheck.worstcase.problem import Problem, pose
 from proofcheck.worstcase.supremum import WorstCase, bound_at, certify
 
 from .claim import Run
 from .results import Counterexample, Finding, Row
+from .working import risk_line
 
 Relation = Literal["==", "<=", ">="]
 
@@ -20,18 +25,19 @@ def supremum_is(
     rule: str,
     loss: str,
     relation: Relation,
-    stated: str,
+    stated: str | Callable[[int], Fraction],
     *,
     given: Iterable[str] = (),
     splits: int | None = None,
 ) -> Finding:
     """Whether the supremum of the regret stands in this relation to a formula in n."""
+    value_at = partial(bound_at, stated) if isinstance(stated, str) else stated
     problems = [pose(rule, loss, n, given) for n in run.sizes]
     worst_cases = tuple(
-        certify(problem, run.clock, bound=bound_at(stated, problem.n), splits=splits)
+        _certified(problem, run.clock, value_at(problem.n), splits)
         for problem in run.clock.each(problems, f"{rule} under {loss} loss")
     )
-    rows = tuple(Row(w.n, bound_at(stated, w.n), w.lower, w.upper) for w in worst_cases)
+    rows = tuple(Row(w.n, value_at(w.n), w.lower, w.upper) for w in worst_cases)
     counterexamples = (_against(w, row.stated, relation) for w, row in zip(worst_cases, rows))
     counterexample = next(filter(None, counterexamples), None)
     settled = [row.n for row in rows if _holds(row, relation)]
@@ -48,9 +54,14 @@ def supremum_is(
         evidence=("certificate",) if rows else (),
         sizes=tuple(row.n for row in rows) if counterexample else tuple(settled),
         rows=rows,
-        worst_cases=worst_cases,
+        worst_cases=tuple(replace(worst, bound=None) for worst in worst_cases),
         counterexample=counterexample,
     )
+
+
+@lru_cache(maxsize=32)  # a claim and its extensions often ask about the same worst cases
+def _certified(problem: Problem, clock: Clock, bound: Fraction, splits: int | None) -> WorstCase:
+    return certify(problem, clock, bound=bound, splits=splits)
 
 
 def _holds(row: Row, relation: Relation) -> bool:
@@ -68,7 +79,9 @@ def _against(worst: WorstCase, stated: Fraction, relation: Relation) -> Countere
             f"{spelt(witness.prediction)} where {spelt(witness.best)} is best: "
             f"its regret is {witness.regret}, above the stated {stated}."
         )
-        return Counterexample(summary, witness.distribution, witness.to_json() | details)
+        P, loss = witness.distribution, as_loss(worst.loss)
+        working = tuple(risk_line(loss, P, h) for h in (witness.prediction, witness.best))
+        return Counterexample(summary, P, witness.to_json() | details, working)
     if relation != "<=" and worst.upper is not None and worst.upper < stated:
         summary = (
             f"A certificate shows that no regret at n = {worst.n} exceeds {worst.upper}, "

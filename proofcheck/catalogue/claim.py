@@ -20,8 +20,11 @@ class Run:
     clock: Clock
 
     def up_to(self, n: int) -> "Run":
-        """The same run on its smaller sizes, for a part that costs more."""
-        return Run([size for size in self.sizes if size <= n], self.clock)
+        """The same run on its smaller sizes, or else on n alone, for a part that costs more."""
+        return self.at([size for size in self.sizes if size <= n] or [n])
+
+    def at(self, sizes: Iterable[int]) -> "Run":
+        return Run(list(sizes), self.clock)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,6 +35,7 @@ class Claim:
     title: str
     source: str
     statement: str
+    formula: str = field(repr=False)
     conventions: tuple[str, ...] = field(repr=False)
     sizes: Sequence[int] = field(repr=False)
     allowed: range = field(repr=False)
@@ -51,13 +55,17 @@ class Claim:
                 )
         return sorted(set(map(int, sizes)))
 
+    def nearest(self, sizes: Iterable[int]) -> list[int]:
+        """Each size, or the nearest that this claim allows."""
+        return sorted({min(max(size, self.allowed[0]), self.allowed[-1]) for size in sizes})
+
     def check(
         self, n: int | Iterable[int] | None = None, clock: Clock | None = None, **changes: Any
     ) -> Result:
         """`changes` replace the defaults of the entry's function, to check a variant of it."""
         finding = self.method(Run(self.sizes_for(n), clock or Clock()), **changes)
-        about = {name: getattr(self, name) for name in ("id", "title", "source", "statement")}
-        return Result(**about, conventions=self.conventions, **vars(finding))
+        about = ("id", "title", "source", "statement", "formula", "conventions")
+        return Result(**{name: getattr(self, name) for name in about}, **vars(finding))
 
 
 def claim(
@@ -68,6 +76,7 @@ def claim(
     sizes: Sequence[int],
     max_n: int,
     min_n: int = 2,
+    formula: str = "",
     conventions: Sequence[str] = (),
 ) -> Callable[[Callable[..., Finding]], Claim]:
     """Make an entry of a function whose docstring states the claim and whose body checks it."""
@@ -78,6 +87,7 @@ def claim(
             title=title,
             source=source,
             statement=" ".join(cleandoc(method.__doc__ or title).split()),
+            formula=formula,
             conventions=tuple(conventions),
             sizes=sizes,
             allowed=range(min_n, max_n + 1),

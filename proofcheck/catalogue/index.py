@@ -19,13 +19,19 @@ from .results import Result
 def claims() -> tuple[Claim, ...]:
     """Every claim in the catalogue. Each has an `id`, a `title`, a `source` and a `statement`."""
     modules = pkgutil.walk_packages([str(Path(__file__).parent)], f"{__package__}.")
+    names = sorted((module.name for module in modules), key=_reading_order)
     found = {
         value.id: value
-        for module in modules
-        for value in vars(import_module(module.name)).values()
+        for name in names
+        for value in vars(import_module(name)).values()
         if isinstance(value, Claim)
     }
     return tuple(found.values())
+
+
+def _reading_order(module: str) -> tuple[bool, str]:
+    """The thesis comes first, and Equation 2.5 before 2.10."""
+    return ".thesis." not in module, re.sub("[0-9]+", lambda digits: digits[0].zfill(3), module)
 
 
 def find(id: str) -> Claim:

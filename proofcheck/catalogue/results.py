@@ -1,11 +1,12 @@
 """What checking a claim finds."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any, Literal
 
 from proofcheck.model.distribution import Distribution
+from proofcheck.symbolic.obligations import Obligation
 from proofcheck.verdicts import Verdict
 from proofcheck.worstcase.supremum import WorstCase
 
@@ -29,15 +30,44 @@ class Row:
 
 @dataclass(frozen=True)
 class Counterexample:
-    """An instance on which a claim fails. `details` holds JSON values, such as both sides."""
+    """An instance on which a claim fails.
+
+    `working` takes a reader through both sides, line by line. `details` holds JSON values.
+    """
 
     summary: str
     distribution: Distribution | None = None
     details: Mapping[str, Any] = field(default_factory=dict)
+    working: tuple[str, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
         masses = {"distribution": self.distribution.to_json()} if self.distribution else {}
-        return {"summary": self.summary, **masses, **self.details}
+        return {"summary": self.summary, **masses, **self.details, "working": list(self.working)}
+
+
+@dataclass(frozen=True)
+class Step:
+    """A step of the source's own proof. A faulty one does not change the claim's verdict."""
+
+    where: str
+    statement: str
+    verdict: Verdict
+    note: str = ""  # where it fails, and what it should say
+
+    def to_json(self) -> dict[str, Any]:
+        return vars(self).copy()
+
+
+@dataclass(frozen=True)
+class Table:
+    """Figures that go with a finding."""
+
+    title: str
+    header: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+
+    def to_json(self) -> dict[str, Any]:
+        return {"title": self.title, "header": self.header, "rows": self.rows}
 
 
 @dataclass(frozen=True)
@@ -67,7 +97,38 @@ class Finding:
     repair: Related | None = None
     readings: tuple[Related, ...] = ()
     extensions: tuple[Related, ...] = ()  # ours, not the source's
+    obligations: tuple[Obligation, ...] = field(default=(), repr=False)
     trusts: tuple[str, ...] = ()
+    steps: tuple[Step, ...] = ()  # the faulty ones
+    other_steps: tuple[Step, ...] = field(default=(), repr=False)
+    tables: tuple[Table, ...] = field(default=(), repr=False)
+
+    def beside(
+        self,
+        *,
+        readings: Iterable["Related"] = (),
+        extensions: Iterable["Related"] = (),
+        steps: Iterable[Step] = (),
+        tables: Iterable[Table] = (),
+        trusts: Iterable[str] = (),
+    ) -> "Finding":
+        """This finding, with more that was checked. The verdict stays."""
+        steps = list(steps)
+        return replace(
+            self,
+            readings=(*self.readings, *readings),
+            extensions=(*self.extensions, *extensions),
+            steps=(*self.steps, *(s for s in steps if s.verdict == Verdict.REFUTED)),
+            other_steps=(*self.other_steps, *(s for s in steps if s.verdict != Verdict.REFUTED)),
+            tables=(*self.tables, *tables),
+            trusts=(*self.trusts, *trusts),
+        )
+
+    def if_refuted(self, kind: Kind, repair: str, check: Callable[[], "Finding"]) -> "Finding":
+        """Say how grave a refutation is, and check its repair."""
+        if self.verdict != Verdict.REFUTED:
+            return self
+        return replace(self, kind=kind, repair=Related(repair, check()))
 
     def with_related(self) -> Iterator["Finding"]:
         """This finding, then those of its repair, readings and extensions."""
@@ -84,7 +145,11 @@ class Finding:
             "repair": self.repair and _related_json("statement", self.repair),
             "readings": [_related_json("name", reading) for reading in self.readings],
             "extensions": [_related_json("statement", extension) for extension in self.extensions],
+            "obligations": [obligation.to_json() for obligation in self.obligations],
             "trusts": list(self.trusts),
+            "steps": [step.to_json() for step in self.steps],
+            "other_steps": [step.to_json() for step in self.other_steps],
+            "tables": [table.to_json() for table in self.tables],
         }
         return {
             "verdict": self.verdict,
@@ -107,9 +172,10 @@ class Result(Finding):
     title: str
     source: str
     statement: str
+    formula: str  # the heart of the statement in LaTeX; may be empty
     conventions: tuple[str, ...]
 
     def to_json(self) -> dict[str, Any]:
         claim = {"id": self.id, "title": self.title, "source": self.source}
-        terms = {"statement": self.statement, "conventions": list(self.conventions)}
-        return claim | terms | super().to_json()
+        terms = {"statement": self.statement, "formula": self.formula}
+        return claim | terms | {"conventions": list(self.conventions)} | super().to_json()

@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 from rich.console import RenderableType
 from rich.text import Text
 
-from proofcheck.catalogue.results import Counterexample, Finding, Related, Result, Row
+from proofcheck.catalogue.results import Counterexample, Finding, Related, Result, Row, Step
+from proofcheck.verdicts import Verdict
 
 from .text import bullets, heading, indented, plain, table, verdict_text
 from .views import distribution_view, interval, worst_witness
 
 
-def result_view(result: Result) -> Iterator[RenderableType]:
+def result_view(result: Result, explain: bool = False) -> Iterator[RenderableType]:
     yield plain(f"{result.id}: {result.title}", "bold")
     yield plain(result.source, "dim")
     yield heading("Claim")
@@ -27,6 +28,11 @@ def result_view(result: Result) -> Iterator[RenderableType]:
         yield from _counterexample(result.counterexample)
     elif result.worst_cases:
         yield from worst_witness(result.worst_cases)
+    for figures in result.tables:
+        yield heading(figures.title)
+        yield indented(table(figures.rows, figures.header))
+    if explain:
+        yield from _proof("Proof", result)
     sections = {
         "Repair": [result.repair] if result.repair else [],
         "Other readings": result.readings,
@@ -36,9 +42,20 @@ def result_view(result: Result) -> Iterator[RenderableType]:
         if related:
             yield heading(title)
             yield bullets(map(_related, related))
-    if result.trusts:
+        for other in related if explain else ():
+            yield from _proof(f"Proof of: {other.statement}", other.finding)
+    steps = {"Faulty steps in the source's proof": result.steps}
+    steps |= {"Other steps of the source's proof": result.other_steps} if explain else {}
+    for title, listed in steps.items():
+        if listed:
+            yield heading(title)
+            yield bullets(map(_step, listed))
+    if trusts := dict.fromkeys(t for finding in result.with_related() for t in finding.trusts):
         yield heading("Trusted, not checked")
-        yield bullets(result.trusts)
+        yield bullets(trusts)
+    if result.obligations and not explain:
+        yield plain("")
+        yield plain(f"The proof has {len(result.obligations)} obligations; --explain shows it.")
     yield Text.assemble(heading("Verdict: "), _verdict(result))
 
 
@@ -54,7 +71,27 @@ def _verdict(finding: Finding) -> Text:
 
 
 def _related(related: Related) -> Text:
-    return Text.assemble(plain(related.statement), "\n", _verdict(related.finding))
+    found = related.finding.counterexample
+    masses = found and found.distribution and found.distribution.to_json()
+    listed = ", ".join(f"{y}: {mass}" for y, mass in masses.items()) if masses else ""
+    where = f" On {listed}." if masses and len(masses) <= 8 else ""
+    example = [plain(f"{where} {found.summary}")] if found else []
+    return Text.assemble(plain(related.statement), "\n", _verdict(related.finding), *example)
+
+
+def _step(step: Step) -> Text:
+    outcome = step.note if step.verdict == Verdict.REFUTED else f"({step.verdict})"
+    return plain(f"{step.where}: {step.statement} {outcome}")
+
+
+def _proof(title: str, finding: Finding) -> Iterator[RenderableType]:
+    if finding.obligations:
+        shown = [o for o in finding.obligations if not o.routine or o.status != "holds"]
+        marks = ("" if o.status == "holds" else f" [{o.status}]" for o in shown)
+        yield heading(title)
+        yield bullets((o.statement + mark for o, mark in zip(shown, marks)), numbered=True)
+        if routine := len(finding.obligations) - len(shown):
+            yield indented(f"Side conditions and like cases: {routine}. --json lists them.")
 
 
 def _rows(rows: Sequence[Row]) -> RenderableType:
@@ -66,3 +103,5 @@ def _counterexample(counterexample: Counterexample) -> Iterator[RenderableType]:
     if counterexample.distribution:
         yield distribution_view(counterexample.distribution)
     yield indented(counterexample.summary)
+    if counterexample.working:
+        yield bullets(counterexample.working)

@@ -1,13 +1,12 @@
 """`list`, `check`, and the short forms such as `theorem 4.1`."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from proofcheck.errors import InputError
-from proofcheck.files import make_folder, write_text
+from proofcheck.files import make_folder
 from proofcheck.progress import Clock
 
 from .invocation import invocation
@@ -18,6 +17,7 @@ if TYPE_CHECKING:
     from proofcheck.catalogue.results import Result
 
 Sizes = Annotated[str | None, SIZES]
+Explain = Annotated[bool, typer.Option("--explain", help="Print the proof, step by step.")]
 
 
 def list_claims(as_json: Json = False) -> None:
@@ -38,11 +38,13 @@ def check(
     everything: Annotated[bool, typer.Option("--all", help="Check every claim.")] = False,
     n: Sizes = None,
     certificates: Certificates = None,
+    explain: Explain = False,
     timeout: Timeout = None,
     as_json: Json = False,
 ) -> None:
     """Compute the verdict on published claims."""
     with invocation(as_json) as run:
+        from proofcheck.catalogue.evidence import save_evidence
         from proofcheck.catalogue.index import claims, find
 
         from .claim_views import result_view, summary_view
@@ -62,23 +64,15 @@ def check(
         for done, claim in enumerate(chosen):
             run.progress(claim.id, done, len(chosen))
             with run.reporting_errors(about=f"{claim.id}: "):
-                result = claim.check(sizes, clock)
+                result = claim.check(sizes and claim.nearest(sizes), clock)
                 run.document["results"].append(result.to_json())
                 run.judge(result.verdict)
-                run.show(*[""] * bool(results), *result_view(result))
+                run.show(*[""] * bool(results), *result_view(result, explain))
                 results.append(result)
                 if certificates:
-                    _save_evidence(result, certificates)
+                    save_evidence(result, certificates)
         if len(results) > 1:
             run.show(*summary_view(results))
-
-
-def _save_evidence(result: "Result", folder: Path) -> None:
-    from proofcheck.worstcase.supremum import file_stem
-
-    for finding in result.with_related():
-        for worst in finding.worst_cases:
-            write_text(folder / f"{file_stem(worst)}.json", worst.certificate)
 
 
 def short_form(kind: str) -> Callable[..., None]:
@@ -86,10 +80,11 @@ def short_form(kind: str) -> Callable[..., None]:
         number: Annotated[str, typer.Argument(help="As the source numbers it.")],
         n: Sizes = None,
         certificates: Certificates = None,
+        explain: Explain = False,
         timeout: Timeout = None,
         as_json: Json = False,
     ) -> None:
-        check([f"{kind}-{number}"], False, n, certificates, timeout, as_json)
+        check([f"{kind}-{number}"], False, n, certificates, explain, timeout, as_json)
 
     command.__doc__ = f"Short for `check {kind}-NUMBER`."
     return command

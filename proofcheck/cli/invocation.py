@@ -83,11 +83,12 @@ class Invocation:
         if time.monotonic() < self._quiet_until:
             return
         self._quiet_until = time.monotonic() + (0.1 if self._err.is_terminal else 5)
+        count = f"{done}/{total}" if total else str(done)
         if not self._err.is_terminal:
-            self._err.print(plain(f"{task}: {done}/{total}"), soft_wrap=True)
+            self._err.print(plain(f"{task}: {count}"), soft_wrap=True)
             return
         row = Table.grid(padding=(0, 1))
-        row.add_row(plain(task), ProgressBar(total, done, width=24), f"{done}/{total}")
+        row.add_row(plain(task), ProgressBar(total or None, done, width=24), count)
         if self._bar is None:
             self._bar = Live(console=self._err, transient=True, auto_refresh=False)
             self._bar.start()

@@ -39,10 +39,12 @@ def table(rows: Iterable[Sequence[str | Text]], header: Sequence[str] = ()) -> T
     return grid
 
 
-def bullets(items: Iterable[str | Text]) -> Padding:
+def bullets(items: Iterable[str | Text], numbered: bool = False) -> Padding:
     grid = Table.grid(padding=(0, 1))
     grid.add_column()
     grid.add_column(overflow="fold")
-    for item in items:
-        grid.add_row("-", plain(item) if isinstance(item, str) else item)
+    for place, item in enumerate(items, start=1):
+        grid.add_row(
+            f"{place}." if numbered else "-", plain(item) if isinstance(item, str) else item
+        )
     return indented(grid)

@@ -35,7 +35,7 @@ def predict(rule: str | Rule, P: Distribution) -> Prediction:
 def risk(loss: str | Loss, P: Distribution, output: str | Sequence[int]) -> Fraction:
     """The expected loss of a labelling, or of a ranking given as each label's rank from 1."""
     loss = as_loss(loss)
-    return ExactStatistics(P).risk(loss, _as_output(output, loss, P.n))
+    return ExactStatistics(P).risk(loss, as_output(output, loss, P.n))
 
 
 def bayes_optimum(loss: str | Loss, P: Distribution) -> Output:
@@ -78,7 +78,7 @@ def require_enough_labels(rule: Rule, n: int) -> None:
         raise InputError(f"{rule.name} needs at least {rule.count} labels; got n = {n}")
 
 
-def _as_output(output: str | Sequence[int], loss: Loss, n: int) -> Output:
+def as_output(output: str | Sequence[int], loss: Loss, n: int) -> Output:
     if isinstance(loss, RankingLoss):
         if len(output) != n or set(output) != set(range(1, n + 1)):
             raise InputError(f"{loss.name} needs the ranks 1 to {n} in some order; got {output!r}")

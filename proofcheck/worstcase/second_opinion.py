@@ -1,6 +1,5 @@
 """Z3's opinion on a worst case, from the plain definitions: no symmetry and no relaxation."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import product, starmap
@@ -9,60 +8,16 @@ from typing import Any
 import z3
 
 from proofcheck.errors import LimitError
-from proofcheck.model.losses import Loss
-from proofcheck.model.outputs import Output, all_labellings, spelt
-from proofcheck.model.rules import HALF, Decision
-from proofcheck.model.statistics import Event, Statistics
+from proofcheck.model.outputs import all_labellings
+from proofcheck.model.rules import Decision
 from proofcheck.progress import Clock
 from proofcheck.smt import Answer, all_of, any_of, ask, smt_lib
 
 from .problem import Problem
+from .unknown import Z3Statistics
 
 SECONDS = 30  # for each question
 GAP = Fraction(1, 10**6)  # a supremum need not be attained, so ask for a little less
-
-
-class Z3Statistics(Statistics):
-    """One real for each labelling. `definitions` says what the masses and votes are."""
-
-    def __init__(self, n: int) -> None:
-        self.n = n
-        self.mass = {y: z3.Real(f"p_{spelt(y)}") for y in all_labellings(n)}
-        self.definitions = [_sum(self.mass.values()) == 1, *(p >= 0 for p in self.mass.values())]
-        self._named: dict[Any, z3.ArithRef] = {}
-
-    def one(self) -> z3.ArithRef:
-        return z3.RealVal(1)
-
-    def chance(self, event: Event) -> z3.ArithRef:
-        pattern = "".join(str(event.get(i, "x")) for i in range(self.n))
-        if pattern not in self._named:
-            matching = (p for y, p in self.mass.items() if all(y[i] == event[i] for i in event))
-            self._named[pattern] = _sum(matching)
-        return self._named[pattern]
-
-    def chance_of_size(self, size: int) -> z3.ArithRef:
-        return _sum(p for y, p in self.mass.items() if sum(y) == size)
-
-    def vote(self, i: int, j: int) -> z3.ArithRef:
-        if i > j:
-            return 1 - self.vote(j, i)
-        if (i, j) not in self._named:
-            vote = self._named[i, j] = z3.Real(f"vote_{i + 1}_{j + 1}")
-            wins = self.chance({i: 1, j: 0})
-            differ = wins + self.chance({i: 0, j: 1})
-            self.definitions.append(z3.If(differ == 0, vote == HALF, vote * differ == wins))
-        return self._named[i, j]
-
-    def risk(self, loss: Loss, output: Output) -> z3.ArithRef:
-        if (loss, output) not in self._named:
-            self._named[loss, output] = _sum(loss(y, output) * p for y, p in self.mass.items())
-        return self._named[loss, output]
-
-
-def _sum(terms: Iterable[z3.ArithRef]) -> z3.ArithRef:
-    listed = list(terms)
-    return listed[0] if len(listed) == 1 else z3.Sum(listed) if listed else z3.RealVal(0)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,5 @@
+"""The package's one error."""
+
+
+class SearchError(ValueError):
+    """A search cannot be run as asked. The message names the cause."""

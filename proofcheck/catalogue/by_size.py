@@ -1,0 +1,139 @@
+"""Checking a claim on every instance of a size: by listing them, or by asking Z3."""
+
+from collections.abc import Callable, Iterable, Iterator
+from fractions import Fraction
+from typing import Any, NamedTuple, TypeVar
+
+from counterexamples.shrinking import shrink, simple_tables
+from proofcheck.errors import InternalError
+from proofcheck.model.distribution import Distribution
+from proofcheck.model.exact import ExactStatistics
+from proofcheck.model.outputs import Output, all_labellings
+from proofcheck.model.rules import Decision, Rule
+from proofcheck.model.statistics import Statistics
+from proofcheck.smt import Truth, all_of, ask, negation, rational
+from proofcheck.verdicts import Verdict
+from proofcheck.worstcase.unknown import Z3Statistics
+
+from .certified import listed, unsettled
+from .claim import Run
+from .results import Counterexample, Evidence, Finding
+
+T = TypeVar("T")
+SECONDS = 30  # for each question to Z3
+
+
+class Unsettled(Exception):
+    """One size could not be decided."""
+
+
+def size_by_size(
+    run: Run, what: str, evidence: Evidence, flaw: Callable[[int], Counterexample | None]
+) -> Finding:
+    """`flaw` settles one size. `what` names the instances, as in "every graph"."""
+    settled: list[int] = []
+    for n in run.clock.each(run.sizes, f"checking {what}"):
+        try:
+            found = flaw(n)
+        except Unsettled:
+            continue
+        if found:
+            return Finding(
+                verdict=Verdict.REFUTED,
+                scope=f"at n = {n}",
+                evidence=(evidence,),
+                sizes=(*settled, n),
+                counterexample=found,
+            )
+        settled.append(n)
+    complete = bool(settled) and len(settled) == len(run.sizes)
+    return Finding(
+        verdict=Verdict.VERIFIED if complete else Verdict.UNDECIDED,
+        scope=f"for {what} at n = {listed(settled)}"
+        if complete
+        else unsettled(run.sizes, settled, timed_out=True),
+        evidence=(evidence,) if settled else (),
+        sizes=tuple(settled),
+    )
+
+
+def exhaustively(
+    run: Run,
+    what: str,
+    instances: Callable[[int], Iterable[T]],
+    flaw: Callable[[T], Counterexample | None],
+) -> Finding:
+    def first_flaw(n: int) -> Counterexample | None:
+        cuts, met = run.clock.cuts, 0
+        for instance in run.clock.each(instances(n), f"n = {n}: checking {what}"):
+            if found := flaw(instance):
+                return found
+            met += 1
+        if not met or run.clock.cuts > cuts:
+            raise Unsettled
+        return None
+
+    return size_by_size(run, what, "exhaustive", first_flaw)
+
+
+class Implication(NamedTuple):
+    """One part of a claim. `about` says which, to whoever explains a failure."""
+
+    premise: Truth
+    conclusion: Truth
+    about: Any = None
+
+
+def for_every_distribution(
+    run: Run,
+    parts: Callable[[Statistics], Iterable[Implication]],
+    explain: Callable[[Distribution, Any], Counterexample],
+    *,
+    independent: bool = False,
+) -> Finding:
+    """Z3 looks for a distribution that breaks a part; exact arithmetic confirms what it finds."""
+
+    def broken(P: Distribution) -> Iterator[Counterexample]:
+        exact = parts(ExactStatistics(P))
+        return (explain(P, part.about) for part in exact if part.premise and not part.conclusion)
+
+    def flaw(n: int) -> Counterexample | None:
+        simple = simple_tables(list(all_labellings(n)), limit=0 if independent else 4096 >> 2 * n)
+        if simplest := next(filter(fails, simple), None):
+            return next(broken(Distribution(simplest)))
+        unknown = Z3Statistics(n, independent=independent)
+        table = breaking(run, list(parts(unknown)), unknown.definitions, unknown.mass)
+        if table is None:
+            return None
+        if not fails(table):
+            if independent:  # a root was rounded
+                raise Unsettled
+            raise InternalError(f"exact arithmetic rejects Z3's counterexample {table}")
+        return next(broken(Distribution(table if independent else shrink(table, fails))))
+
+    def fails(table: dict[Output, Fraction]) -> bool:
+        return sum(table.values()) == 1 and any(broken(Distribution(table)))
+
+    what = "every distribution" + (" of independent labels" if independent else "")
+    return size_by_size(run, what, "smt", flaw)
+
+
+def breaking(
+    run: Run, parts: list[Implication], definitions: list[Truth], masses: dict[Output, Any]
+) -> dict[Output, Fraction] | None:
+    """Masses on which a part fails, or None if all hold and some premise can be met."""
+    answers = []
+    for part in run.clock.each(parts, "asking Z3"):
+        question = [*definitions, part.premise, negation(part.conclusion)]
+        answer, model = ask(question, run.clock.allowance(SECONDS))
+        if model is not None:
+            return {y: rational(model.eval(p, model_completion=True)) for y, p in masses.items()}
+        answers.append(answer)
+    met = (ask([*definitions, part.premise], SECONDS)[0] == "sat" for part in parts)
+    if answers.count("unsat") < len(parts) or not any(met):
+        raise Unsettled
+    return None
+
+
+def may_output(rule: Rule, P: Statistics, output: Output) -> Truth:
+    return all_of(margin.value >= 0 for margin in rule.margins(P, Decision(output)))

@@ -1,0 +1,1 @@
+"""The definitions and known results that the thesis builds on."""

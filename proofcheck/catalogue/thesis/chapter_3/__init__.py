@@ -1,0 +1,1 @@
+"""Minimum expected coverage is NP-hard."""

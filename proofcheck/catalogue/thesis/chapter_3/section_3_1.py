@@ -1,0 +1,187 @@
+"""Section 3.1: coverage and search length."""
+
+from collections.abc import Callable, Iterator
+from functools import reduce
+from itertools import permutations, product
+
+from sympy import Eq, Piecewise
+
+from proofcheck.catalogue.by_size import Implication, exhaustively, for_every_distribution
+from proofcheck.catalogue.claim import Run, claim
+from proofcheck.catalogue.proved import concluded
+from proofcheck.catalogue.results import Counterexample, Finding, Related
+from proofcheck.catalogue.thesis import SOURCE
+from proofcheck.model.distribution import Distribution
+from proofcheck.model.exact import ExactStatistics
+from proofcheck.model.losses import COVERAGE, SEARCH_LENGTH, Loss
+from proofcheck.model.outputs import Labelling, Ranking, all_labellings, spelt
+from proofcheck.model.statistics import Quantity, Statistics
+from proofcheck.smt import all_of, either
+from proofcheck.symbolic.proof import Proof
+from proofcheck.symbolic.terms import Term, n, real
+from proofcheck.symbolic.upper_bounds import LINEARITY
+from reductions.losses import coverage, search_length
+
+from .on_graphs import FROM_ZERO
+
+EMPTY = "Both losses are 0 on the empty labelling, as section 2.2 defines them."
+REPAIR = "Replace n - 1 by (n - 1)·(1 - P(no label))."
+UNTOUCHED = (
+    "A ranking minimises coverage exactly when its reverse maximises search length, so the "
+    "hardness results are untouched."
+)
+
+
+def larger(a: Term, b: Term) -> Term:
+    return Piecewise((a, a >= b), (b, True))
+
+
+def smaller(a: Term, b: Term) -> Term:
+    return -larger(-a, -b)
+
+
+@claim(
+    "proposition-3.1",
+    "Coverage is search length, reversed",
+    SOURCE,
+    formula=r"E[L_c(\mathbf{Y}, \mathbf{z})] = n - 1 - E[L_\ell(\mathbf{Y}, \bar{\mathbf{z}})]",
+    conventions=[FROM_ZERO, EMPTY],
+    sizes=range(2, 5),
+    max_n=6,
+)
+def proposition_3_1(run: Run, repaired: bool = False) -> Finding:
+    """For every distribution, the expected coverage of a ranking is n - 1 less the expected search
+    length of its reverse.
+    """
+
+    def on_each_labelling(repaired: bool) -> Finding:
+        def flaw(instance: tuple[Labelling, Ranking]) -> Counterexample | None:
+            y, z = instance
+            last = len(y) - 1
+            reverse = [last - rank for rank in z]
+            stated = last * (any(y) or not repaired) - search_length(y, reverse)
+            if coverage(y, z) == stated:
+                return None
+            summary = f"The ranks {list(z)} have coverage {coverage(y, z)}, and not {stated}."
+            working = f"n - 1 = {last}, and the reverse has search length {last - stated}"
+            return Counterexample(summary, Distribution({y: 1}), working=(working,))
+
+        def instances(size: int) -> Iterator[tuple[Labelling, Ranking]]:
+            return product(all_labellings(size), permutations(range(size)))
+
+        return exhaustively(run, "every labelling and ranking", instances, flaw)
+
+    def repair() -> Finding:
+        proof, (so_far, rank) = Proof(run.clock).given(n >= 2), real("last rank")
+        proof.trust(LINEARITY)
+        proof.show(
+            "On the empty labelling both sides are 0. On others, by induction on the relevant "
+            "labels, the largest rank is n - 1 less the smallest reversed rank.",
+            Eq(larger(so_far, rank), n - 1 - smaller(n - 1 - so_far, n - 1 - rank)),
+        )
+        return concluded(proof, "for every n >= 2", on_each_labelling(repaired=True))
+
+    return (
+        on_each_labelling(repaired)
+        .if_refuted("edge-case", REPAIR, repair)
+        .beside(extensions=[Related(UNTOUCHED, same_optima(run.up_to(3)))])
+    )
+
+
+def from_zero(P: Statistics, loss: Loss) -> dict[Ranking, Quantity]:
+    """The risk of each ranking when ranks count from 0."""
+    some = P.one() - P.chance_of_size(0)
+    return {z: P.risk(loss, z) - some for z in permutations(range(1, P.n + 1))}
+
+
+def extreme(values: dict[Ranking, Quantity], sign: int) -> Quantity:
+    return reduce(lambda a, b: either(sign * a >= sign * b, a, b), values.values())
+
+
+def same_optima(run: Run) -> Finding:
+    def parts(P: Statistics) -> Iterator[Implication]:
+        covers, lengths = from_zero(P, COVERAGE), from_zero(P, SEARCH_LENGTH)
+        for z, risk in covers.items():
+            reverse = tuple(P.n + 1 - rank for rank in z)
+            least = all_of(risk <= other for other in covers.values())
+            most = all_of(lengths[reverse] >= other for other in lengths.values())
+            yield from (Implication(least, most, z), Implication(most, least, z))
+
+    return for_every_distribution(
+        run, parts, lambda P, z: Counterexample(f"{spelt(z)} is optimal for one loss alone.", P)
+    )
+
+
+@claim(
+    "corollary-3.1",
+    "Least coverage from largest search length",
+    SOURCE,
+    formula=r"\min_{\mathbf{z}} E[L_c] = n - 1 - \max_{\mathbf{z}} E[L_\ell]",
+    conventions=[FROM_ZERO, EMPTY],
+    sizes=[2, 3],
+    max_n=4,
+)
+def corollary_3_1(run: Run, repaired: bool = False) -> Finding:
+    """For every distribution, the least expected coverage is n - 1 less the largest expected search
+    length.
+    """
+
+    def with_constant(repaired: bool) -> Finding:
+        def sides(P: Statistics) -> tuple[Quantity, Quantity]:
+            constant = (P.n - 1) * (P.one() - int(repaired) * P.chance_of_size(0))
+            least, most = from_zero(P, COVERAGE), from_zero(P, SEARCH_LENGTH)
+            return extreme(least, -1), constant - extreme(most, 1)
+
+        return two_sides_agree(run, sides)
+
+    return (
+        with_constant(repaired)
+        .if_refuted("edge-case", REPAIR, lambda: with_constant(repaired=True))
+        .beside(extensions=[Related(UNTOUCHED, same_optima(run.up_to(3)))])
+    )
+
+
+def two_sides_agree(run: Run, sides: Callable[[Statistics], tuple[Quantity, Quantity]]) -> Finding:
+    def parts(P: Statistics) -> Iterator[Implication]:
+        left, right = sides(P)
+        yield Implication(True, left == right)
+
+    def explain(P: Distribution, _: None) -> Counterexample:
+        left, right = sides(ExactStatistics(P))
+        return Counterexample(f"The left side is {left}, and the right side {right}.", P)
+
+    return for_every_distribution(run, parts, explain)
+
+
+@claim(
+    "proposition-3.2",
+    "Least risk as a largest one",
+    SOURCE,
+    formula=r"\min_{\mathbf{z}} R_L(\mathbf{z}) = c - \max_{\mathbf{z}} \sum_{\mathbf{y}} "
+    r"L(\mathbf{y}, \mathbf{z})(1 - P(\mathbf{y}))",
+    sizes=[2, 3],
+    max_n=4,
+)
+def proposition_3_2(run: Run, one: int = 1) -> Finding:
+    """Let a loss sum to the same c over all labellings, whatever the prediction; coverage does.
+    Then the least risk is c less the largest sum of the losses weighted by 1 - P(y).
+    """
+    proof, (c, risk, loss, mass, least) = Proof(run.clock), real("c risk loss mass least")
+    proof.trust("Induction over the labellings, and over the predictions.")
+    proof.show(
+        "Each labelling keeps the weighted sum equal to the sum of the losses less the risk.",
+        Eq(c - risk + loss * (one - mass), (c + loss) - (risk + loss * mass)),
+    )
+    proof.show(
+        "Each prediction keeps the largest weighted sum equal to c less the least risk.",
+        Eq(larger(c - least, c - risk), c - smaller(least, risk)),
+    )
+
+    def sides(P: Statistics) -> tuple[Quantity, Quantity]:
+        risks = {z: P.risk(COVERAGE, z) for z in permutations(range(1, P.n + 1))}
+        weights = {y: one * P.one() - P.chance(dict(enumerate(y))) for y in all_labellings(P.n)}
+        sums = {z: sum(COVERAGE(y, z) * w for y, w in weights.items()) for z in risks}
+        total = sum(COVERAGE(y, min(risks)) for y in weights)
+        return extreme(risks, -1), total - extreme(sums, 1)
+
+    return concluded(proof, "for every n and every such loss", two_sides_agree(run, sides))

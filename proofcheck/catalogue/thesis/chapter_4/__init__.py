@@ -1,0 +1,1 @@
+"""The worst cases of calibrated label ranking."""

@@ -1,0 +1,32 @@
+"""What Theorems 4.1 to 4.5 share."""
+
+from proofcheck.catalogue.certified import Relation, supremum_is
+from proofcheck.catalogue.claim import Run
+from proofcheck.catalogue.results import Related
+from proofcheck.model.losses import Loss
+from proofcheck.model.rules import CLR
+from proofcheck.symbolic.grouped import Grouped
+from proofcheck.symbolic.lower_bounds import approaches, on
+from proofcheck.symbolic.proof import Proof
+from proofcheck.symbolic.terms import Term, in_n, n
+from proofcheck.symbolic.thesis import P_HAT, m
+
+FIRST, NO_LABEL = (1, 0), (0, 0)
+P_HAT_1 = P_HAT.where({m: 1}).up_to(n / (2 * (n + 1)))
+
+
+def lower_bound_on_p_hat_1(proof: Proof, loss: Loss, bound: Term) -> Grouped:
+    P = on(P_HAT_1, proof)
+    approaches(P, CLR, loss, FIRST, NO_LABEL, bound)
+    return P
+
+
+def with_hard_votes(
+    run: Run, rule: str, loss: str, relation: Relation, stated: Term, *given: str
+) -> Related:
+    small = run.up_to(4)
+    small = small if 4 in small.sizes else small.at([*small.sizes, 4])
+    return Related(
+        "With hard votes, as section 2.1 first defines the rule",
+        supremum_is(small, f"{rule}-hard", loss, relation, in_n(stated), given=given),
+    )

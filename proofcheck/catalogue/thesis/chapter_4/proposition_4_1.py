@@ -1,0 +1,71 @@
+from fractions import Fraction
+
+from sympy import Eq
+
+from proofcheck.catalogue.claim import Run, claim
+from proofcheck.catalogue.proved import concluded, on_samples, step
+from proofcheck.catalogue.results import Finding, Step
+from proofcheck.catalogue.thesis import SOURCE
+from proofcheck.model.conventions import VOTES
+from proofcheck.model.distribution import Distribution
+from proofcheck.model.evaluation import Prediction, predict
+from proofcheck.model.outputs import spelt
+from proofcheck.model.rules import CLR
+from proofcheck.symbolic.constructions import Construction
+from proofcheck.symbolic.cross_check import cross_check
+from proofcheck.symbolic.lower_bounds import on, predicts
+from proofcheck.symbolic.proof import Proof
+from proofcheck.symbolic.terms import Term, epsilon, n
+from proofcheck.symbolic.thesis import P_HAT, m
+
+from .approached import FIRST
+
+
+@claim(
+    "proposition-4.1",
+    "CLR on P̂ predicts the first m labels",
+    SOURCE,
+    formula=r"\mathbf{h}^{\mathrm{clr}}(\hat{P}_m) = (1^m, 0^{n-m})",
+    conventions=[VOTES],
+    sizes=range(2, 9),
+    max_n=30,
+)
+def proposition_4_1(run: Run, construction: Construction = P_HAT) -> Finding:
+    """Let P̂ give (m+1)/(2(n+1)) to all labels together, ε to each of the first m labels alone,
+    and the rest to no label. For 0 < m < n, CLR predicts exactly those first m labels.
+    """
+
+    def flaw(P: Distribution, values: dict[Term, Fraction]) -> str | None:
+        first_m, found = tuple(int(i < values[m]) for i in range(P.n)), predict(CLR, P)
+        if found == Prediction(first_m, tied=False):
+            return None
+        return f"CLR {'may predict' if found.tied else 'predicts'} {spelt(found.output)}"
+
+    proof = Proof(run.clock)
+    P = on(construction, proof)
+    predicts(P, CLR, FIRST)
+    cross_check(P)
+    scope = "for all 0 < m < n, and every ε > 0 that leaves P̂ a distribution"
+    return concluded(proof, scope, on_samples(run, construction, flaw)).beside(steps=steps(run))
+
+
+def steps(run: Run) -> list[Step]:
+    P, share = on(P_HAT, Proof(run.clock)), (m + 1) / (2 * (n + 1))
+    given, calibration = P_HAT.hypotheses, CLR.calibration(P)
+    return [
+        step(
+            run,
+            "B.1, (B.3)",
+            "The calibration score is n - n(m+1)/(2(n+1)) - mε.",
+            Eq(calibration, n - n * share - m * epsilon),
+            given,
+        ),
+        step(
+            run,
+            "B.1, after (B.5)",
+            "The winning margin is ε: the term mε of (B.3) is left out.",
+            Eq(CLR.lead(P, 0, ()), epsilon),
+            given,
+            instead=("It is (m+1)ε, which is larger.", Eq(CLR.lead(P, 0, ()), (m + 1) * epsilon)),
+        ),
+    ]

@@ -1,0 +1,20 @@
+"""Lines that let a reader redo a computation by hand."""
+
+from proofcheck.model.distribution import Distribution
+from proofcheck.model.losses import Loss
+from proofcheck.model.outputs import Output, spelt
+
+MAX_TERMS = 8
+
+
+def risk_line(loss: Loss, P: Distribution, output: Output) -> str:
+    """Each labelling's mass times its loss, in lexicographic order."""
+    terms = [(mass, loss(y, output)) for y, mass in P.masses.items()]
+    total = sum(mass * value for mass, value in terms)
+    shown = " + ".join(f"{mass}·{value}" for mass, value in terms)
+    steps = f"{shown} = {total}" if len(terms) <= MAX_TERMS else str(total)
+    return f"Risk of {spelt(output)} under {loss.name} loss: {steps}"
+
+
+def marginals_line(P: Distribution) -> str:
+    return f"Marginals: {', '.join(str(P.marginal(i)) for i in range(P.n))}"

@@ -1,0 +1,39 @@
+"""Distributions over rankings, as preference learning has them, and the squared rank distance."""
+
+from collections.abc import Mapping
+from itertools import permutations
+
+from proofcheck.errors import InputError
+
+from .losses import Loss
+from .outputs import Output, Ranking
+from .statistics import Event, Quantity, Statistics
+
+
+def squared_rank_distance(truth: Ranking, z: Ranking) -> int:
+    return sum((a - b) ** 2 for a, b in zip(truth, z))
+
+
+class Preferences(Statistics):
+    """The truth is a ranking, so there are votes but no relevant labels."""
+
+    def __init__(self, masses: Mapping[Ranking, Quantity]) -> None:
+        self.masses, self.n = masses, len(next(iter(masses)))
+
+    def vote(self, i: int, j: int) -> Quantity:
+        return sum(mass for z, mass in self.masses.items() if z[i] < z[j])
+
+    def rankings(self) -> list[Ranking]:
+        return list(permutations(range(1, self.n + 1)))
+
+    def expected_distance(self, z: Ranking) -> Quantity:
+        return sum(squared_rank_distance(truth, z) * mass for truth, mass in self.masses.items())
+
+    def chance(self, event: Event) -> Quantity:
+        raise InputError("a distribution over rankings has no relevant labels")
+
+    def chance_of_size(self, size: int) -> Quantity:
+        return self.chance({})
+
+    def risk(self, loss: Loss, output: Output) -> Quantity:
+        return self.chance({})

@@ -1,0 +1,141 @@
+"""Distributions on groups of labels whose sizes, like ε, may be symbols."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from enum import Enum
+from fractions import Fraction
+from itertools import chain, product
+from math import prod
+from typing import NamedTuple
+
+import sympy
+
+from proofcheck.errors import InputError, LimitError
+from proofcheck.model.distribution import Distribution
+from proofcheck.model.outputs import Labelling, all_labellings
+
+from .terms import Condition, Term, Values, epsilon, is_true, n, number, substituted, written
+
+MAX_LISTED = 1 << 16  # labellings
+_SHARES_OF_EPSILON = Fraction(1, 1000), Fraction(1)
+_SHARES_OF_OTHERS = Fraction(0), Fraction(9, 10)
+
+
+class Relevant(Enum):
+    """Which of a group's labels are relevant. Where there is a choice, all are equally likely."""
+
+    NONE = "none"
+    ONE = "one"
+    ALL_BUT_ONE = "all but one"
+    ALL = "all"
+
+    def count(self, size: Term) -> Term:
+        return {"none": 0, "one": 1, "all but one": size - 1, "all": size}[self.value]
+
+
+class Independently(NamedTuple):
+    """Each label of the group is relevant with this chance."""
+
+    chance: Term
+
+
+Pattern = Relevant | Independently
+
+
+class Atom(NamedTuple):
+    """With this mass in all, each group follows its pattern, independently of the others."""
+
+    mass: Term
+    patterns: tuple[Pattern, ...]
+
+
+@dataclass(frozen=True)
+class Construction:
+    """A mixture of atoms, for the sizes that meet `conditions` and 0 < ε <= `epsilon_max`."""
+
+    name: str
+    groups: Mapping[str, Term]  # the name and size of each, in label order
+    atoms: Sequence[Atom]
+    conditions: Sequence[Condition]
+    epsilon_max: Term
+    below: Sequence[tuple[Term, Term]] = ()  # further reals, each from 0 to under its bound
+
+    @property
+    def sizes(self) -> list[Term]:
+        return list(map(sympy.sympify, self.groups.values()))
+
+    @property
+    def hypotheses(self) -> list[Condition]:
+        further = ([symbol >= 0, symbol < bound] for symbol, bound in self.below)
+        return [*self.conditions, epsilon > 0, epsilon <= self.epsilon_max, *chain(*further)]
+
+    def where(self, values: Values) -> "Construction":
+        """The same with some symbols replaced, by numbers or by other terms."""
+
+        def put(term: Term) -> Term:
+            return substituted(term, values)
+
+        def pattern(old: Pattern) -> Pattern:
+            return Independently(put(old.chance)) if isinstance(old, Independently) else old
+
+        return Construction(
+            self.name,
+            {name: put(size) for name, size in self.groups.items()},
+            [Atom(put(atom.mass), tuple(map(pattern, atom.patterns))) for atom in self.atoms],
+            list(map(put, self.conditions)),
+            put(self.epsilon_max),
+            [(symbol, put(bound)) for symbol, bound in self.below if symbol not in values],
+        )
+
+    def up_to(self, epsilon_max: Term) -> "Construction":
+        return replace(self, epsilon_max=epsilon_max)
+
+    def samples(self, labels: int) -> Iterator[dict[Term, Fraction]]:
+        """For this many labels: every valid size, with ε and the other reals at both ends."""
+        wholes = sorted(set().union(*(size.free_symbols for size in self.sizes)), key=str)
+        for choice in product(*([labels] if s == n else range(labels + 1) for s in wholes)):
+            sizes = dict(zip(wholes, map(Fraction, choice)))
+            if not self._fits(sizes) or number(sum(self.sizes), sizes) != labels:
+                continue
+            for share, part in product(_SHARES_OF_EPSILON, _SHARES_OF_OTHERS):
+                values = sizes | {epsilon: share * number(self.epsilon_max, sizes)}
+                if self.below or not part:
+                    yield values | {s: part * number(bound, values) for s, bound in self.below}
+
+    def require_valid(self, values: Values) -> None:
+        if not all(number(size, values).denominator == 1 for size in self.sizes):
+            raise InputError(f"the groups of {self.name} need whole sizes: {self.sizes}")
+        for hypothesis in self.hypotheses:
+            if not is_true(hypothesis, values):
+                raise InputError(f"{self.name} needs {written(hypothesis)}")
+
+    def distribution(self, values: Values) -> Distribution:
+        """The labellings that have mass, listed."""
+        concrete, masses = self.where(values), dict[Labelling, Fraction]()
+        for mass, patterns in concrete.atoms:
+            parts = map(_listed, patterns, map(int, concrete.sizes))
+            for choice in product(*(part.items() for part in parts)):
+                y = tuple(chain(*(bits for bits, _ in choice)))
+                masses[y] = masses.get(y, 0) + number(mass) * prod(share for _, share in choice)
+        return Distribution(masses)
+
+    def _fits(self, sizes: Values) -> bool:
+        are_whole = all(number(size, sizes).denominator == 1 for size in self.sizes)
+        return are_whole and all(is_true(condition, sizes) for condition in self.conditions)
+
+
+def _listed(pattern: Pattern, size: int) -> dict[Labelling, Fraction]:
+    if isinstance(pattern, Independently):
+        if not (p := number(pattern.chance)):
+            return _listed(Relevant.NONE, size)
+        if 1 << size > MAX_LISTED:
+            raise LimitError(
+                f"listing {size} independent labels is past the limit of {MAX_LISTED:,} "
+                "labellings; marginals, votes, predictions and risks need no list"
+            )
+        return {y: p ** sum(y) * (1 - p) ** (size - sum(y)) for y in all_labellings(size)}
+    usual = int(pattern in (Relevant.ALL, Relevant.ALL_BUT_ONE))
+    if pattern in (Relevant.NONE, Relevant.ALL):
+        return {(usual,) * size: Fraction(1)}
+    rows = (tuple(usual ^ (i == odd) for i in range(size)) for odd in range(size))
+    return dict.fromkeys(rows, Fraction(1, size))

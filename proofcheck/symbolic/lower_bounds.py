@@ -1,0 +1,88 @@
+"""What a rule does on a construction, shown for every n."""
+
+from itertools import product
+
+import sympy
+
+from proofcheck.model.losses import Loss, SetLoss
+from proofcheck.model.outputs import Output, is_ranking, order_of
+from proofcheck.model.rules import Decision, Rule
+
+from .constructions import Construction, Independently
+from .cross_check import cross_check
+from .grouped import Grouped, require_pairwise
+from .proof import Proof
+from .terms import Term, epsilon, nothing_between, tidied, whole, written
+
+
+def on(construction: Construction, proof: Proof) -> Grouped:
+    """The construction's statistics, once it is shown to be a distribution for every size."""
+    name, atoms, most = construction.name, construction.atoms, construction.epsilon_max
+    sized = proof.given(*construction.conditions)
+    ranges = [most > 0, *(bound > 0 for _, bound in construction.below)]
+    sized.given(*[epsilon > 0] * bool(construction.below)).show(
+        f"The ranges of {name}'s parameters are not empty.", *ranges, routine=True
+    )
+    valid = proof.given(*construction.hypotheses)
+    chances = {p.chance for atom in atoms for p in atom.patterns if isinstance(p, Independently)}
+    groups = ", ".join(f"{group} ({written(size)})" for group, size in construction.groups.items())
+    valid.show(
+        f"{name} is a distribution for 0 < ε <= {written(most)}. Its groups of labels, with "
+        f"their sizes: {groups}.",
+        sympy.Eq(sympy.cancel(sum(atom.mass for atom in atoms)), 1),
+        *(atom.mass >= 0 for atom in atoms),
+        *(size >= 1 for size in construction.sizes),
+        *((chance >= 0) & (chance <= 1) for chance in chances),
+    )
+    return Grouped(construction, valid)
+
+
+def named(P: Grouped, output: Output) -> str:
+    names = list(P.construction.groups)
+    if is_ranking(output):
+        return "the order " + ", ".join(names[group] for group in order_of(output))
+    chosen = [name for name, bit in zip(names, output) if bit]
+    return " with ".join(chosen) or "no label"
+
+
+def predicts(P: Grouped, rule: Rule, output: Output) -> None:
+    """Show that every margin is positive. Only the order within a group is left open."""
+    require_pairwise(rule)
+    margins = [tidied(margin.value) for margin in rule.margins(P, Decision(output))]
+    short = all(sympy.count_ops(margin) < 12 for margin in margins)
+    figures = f": {', '.join(map(written, margins))}" if short else ""
+    P.proof.show(
+        f"{rule.name} predicts {named(P, output)}, as its margins are positive{figures}.",
+        *(margin > 0 for margin in margins),
+    )
+
+
+def excess(P: Grouped, loss: Loss, output: Output, rival: Output) -> Term:
+    """How much more an output risks than a rival."""
+    return tidied(P.risk(loss, output) - P.risk(loss, rival))
+
+
+def no_risk_below(P: Grouped, loss: SetLoss, floor: Term, statement: str) -> None:
+    """Show that every labelling risks at least this much."""
+    # Of each group it holds no label, or r >= 1 of them.
+    kinds = [(0, 1) if size == 1 else (0, whole(f"r{g + 1}")) for g, size in enumerate(P.sizes)]
+    for place, counts in enumerate(product(*kinds)):
+        some = [(r, size) for r, size in zip(counts, P.sizes) if not isinstance(r, int)]
+        where = sympy.And(*((r >= 1) & (r <= size) & nothing_between(size - r) for r, size in some))
+        risk = P.risk_of_counts(loss, counts, where)
+        P.proof.given(where).show(statement, risk >= floor, routine=place > 0)
+
+
+def approaches(
+    P: Grouped, rule: Rule, loss: Loss, output: Output, rival: Output, bound: Term
+) -> Term:
+    """Show that the supremum is at least the bound. Returns the excess risk over the rival."""
+    predicts(P, rule, output)
+    lost = excess(P, loss, output, rival)
+    P.proof.show(
+        f"That risks {written(lost)} more than {named(P, rival)}. As ε falls to 0, the limit is "
+        f"at least {written(bound)}.",
+        P.proof.limit(lost) >= bound,
+    )
+    cross_check(P)
+    return lost

@@ -1,0 +1,221 @@
+"""Every entry gives the expected verdict, and a different one once its statement is falsified."""
+
+import json
+from dataclasses import replace
+from fractions import Fraction as F
+from functools import cache
+
+import pytest
+from other_solver import cvc5_answer
+from rich.cells import cell_len
+from sympy import Rational
+
+import proofcheck
+from proofcheck.catalogue.index import find
+from proofcheck.catalogue.thesis.chapter_2.equation_2_5 import Optimiser
+from proofcheck.catalogue.thesis.chapter_3.section_3_2_partitions import from_b_or_lowest
+from proofcheck.model.losses import COVERAGE, HAMMING
+from proofcheck.model.rules import MODE, as_rule
+from proofcheck.symbolic.constructions import Atom
+from proofcheck.symbolic.terms import epsilon, n
+from proofcheck.symbolic.thesis import P_BAR, P_HAT
+from reductions import CLIQUE_TO_MAX2SL, CLIQUE_TO_MVB
+
+NUDGE = Rational(1, 1000)
+PROVED, VERIFIED, SUPPORTED, REFUTED, UNDECIDED = proofcheck.Verdict
+
+
+def moved(construction, mass, source, target):
+    """The construction with some mass taken from one atom to another."""
+    atoms = list(construction.atoms)
+    for place, change in (source, -mass), (target, mass):
+        atoms[place] = Atom(atoms[place].mass + change, atoms[place].patterns)
+    return replace(construction, atoms=atoms, epsilon_max=construction.epsilon_max / 2)
+
+
+def max2sl(**changes):
+    return lambda graph, k: replace(CLIQUE_TO_MAX2SL.instance(graph, k), **changes)
+
+
+def weighing(edge, non_edge):
+    def build(graph, k):
+        weights = [[(u != v) * (edge if v in graph[u] else non_edge) for v in graph] for u in graph]
+        return max2sl(weights=weights)(graph, k)
+
+    return build
+
+
+def looser(graph, k):
+    return CLIQUE_TO_MVB.instance(graph, max(k - 1, 2))
+
+
+# id: the verdict, a change that falsifies the statement (or mends it), and the verdict then
+ENTRIES = {
+    "equation-2.5": (REFUTED, {"printed": Optimiser()}, VERIFIED),
+    "equation-2.10": (PROVED, {"f_loss": HAMMING}, REFUTED),
+    "equation-2.13": (PROVED, {"rule": as_rule("threshold:49/100")}, REFUTED),
+    "equation-2.14": (VERIFIED, {"loss": COVERAGE}, REFUTED),
+    "equation-2.15": (PROVED, {"factor": 2}, REFUTED),
+    "mode-minimises-subset": (VERIFIED, {"rule": "cc"}, REFUTED),
+    "rakel-extremes": (VERIFIED, {"single": MODE}, REFUTED),
+    "rank-loss-definition": (REFUTED, {"sign": -1}, VERIFIED),
+    "rpc-squared-rank-distance": (VERIFIED, {"score": lambda P, i: P.vote(i, 0)}, REFUTED),
+    "spearman-formula": (PROVED, {"six": 5}, REFUTED),
+    "proposition-3.1": (REFUTED, {"repaired": True}, VERIFIED),
+    "corollary-3.1": (REFUTED, {"repaired": True}, VERIFIED),
+    "proposition-3.2": (PROVED, {"one": 2}, REFUTED),
+    "proposition-3.3": (PROVED, {"order": 2}, REFUTED),
+    "equation-3.3": (VERIFIED, {"later": -1}, REFUTED),
+    "lemma-3.1": (REFUTED, {"less": 0}, VERIFIED),
+    "equation-3.5": (PROVED, {"six": 20}, REFUTED),
+    "lemma-3.2": (VERIFIED, {"build": weighing(-1, -1)}, REFUTED),
+    "lemma-3.3": (REFUTED, {"moves": from_b_or_lowest}, VERIFIED),
+    "lemma-3.4": (VERIFIED, {"build": weighing(1, 0)}, REFUTED),
+    "theorem-3.1": (
+        VERIFIED,
+        {"reduction": replace(CLIQUE_TO_MAX2SL, instance=max2sl(padding=9))},
+        REFUTED,
+    ),
+    "equation-3.8": (VERIFIED, {"factor": 2}, REFUTED),
+    "equation-3.9": (VERIFIED, {"factor": -1}, REFUTED),
+    "equation-3.10": (VERIFIED, {"fewer": 1}, REFUTED),
+    "central-moment-iff": (REFUTED, {"only_if": False}, VERIFIED),
+    "proposition-3.4": (PROVED, {"start": 2}, REFUTED),
+    "independent-coverage": (VERIFIED, {"independent": False}, REFUTED),
+    "equation-3.11": (REFUTED, {"as_printed": False}, VERIFIED),
+    "theorem-3.2": (VERIFIED, {"reduction": replace(CLIQUE_TO_MVB, instance=looser)}, REFUTED),
+    "proposition-4.1": (PROVED, {"construction": moved(P_HAT, 1 / (100 * n), 0, 2)}, REFUTED),
+    "proposition-4.2": (PROVED, {"construction": moved(P_BAR, 2 * epsilon, 0, 1)}, REFUTED),
+    "theorem-4.1": (PROVED, {"odd": n / (4 * (n + 1))}, REFUTED),
+    "theorem-4.2": (PROVED, {"stated": n / (n + 1) + NUDGE}, REFUTED),
+    "theorem-4.3": (PROVED, {"stated": 1 - 1 / (n + 1)}, REFUTED),
+    "theorem-4.4": (PROVED, {"stated": 1 - (n + 2) / (n + 1) ** 2}, REFUTED),
+    "theorem-4.5": (PROVED, {"stated": Rational(1, 6) + NUDGE}, REFUTED),
+    "theorem-4.6": (PROVED, {"factor": Rational(1, 2) - 4 * epsilon}, REFUTED),
+    "theorem-4.7": (PROVED, {"stated": Rational(1, 2) + NUDGE}, UNDECIDED),
+    "theorem-4.8": (PROVED, {"stated": Rational(2, 3) - NUDGE}, UNDECIDED),
+    "br-on-p-bar": (PROVED, {"stated": Rational(1, 3)}, UNDECIDED),
+    "independent-labels-agree": (VERIFIED, {"independent": False}, REFUTED),
+    "heavy-mode-agrees": (PROVED, {"level": F(49, 100)}, REFUTED),
+    "loss-sandwich": (PROVED, {"factor": 2}, REFUTED),
+    "subset-regret-of-br": (PROVED, {"stated": Rational(1, 2) - NUDGE}, REFUTED),
+    "hamming-regret-of-mode": (PROVED, {"stated": (n - 1) / (n + 2)}, REFUTED),
+}
+check = cache(proofcheck.check)
+
+
+def test_every_entry_is_listed_here():
+    assert {claim.id for claim in proofcheck.claims()} == set(ENTRIES)
+
+
+@pytest.mark.parametrize("id", ENTRIES)
+def test_verdict(id):
+    result = check(id)
+    assert result.verdict == ENTRIES[id][0], result.scope
+    assert result.evidence
+    assert json.loads(json.dumps(result.to_json()))["id"] == id
+    for finding in result.with_related():
+        assert finding.verdict != UNDECIDED, finding.scope
+        assert bool(finding.counterexample) == (finding.verdict == REFUTED)
+        if finding.verdict == PROVED:
+            assert {obligation.status for obligation in finding.obligations} == {"holds"}
+    assert all(step.verdict != UNDECIDED for step in result.other_steps)
+    if result.verdict == REFUTED:
+        assert result.kind
+        assert result.repair.verdict in (PROVED, VERIFIED, SUPPORTED)
+    assert findings_of(result) == FINDINGS.get(id, {})
+
+
+def findings_of(result):
+    found = {
+        "kind": result.kind,
+        "readings": [reading.verdict for reading in result.readings],
+        "extensions": [extension.verdict for extension in result.extensions],
+        "steps": len(result.steps),
+    }
+    return {name: value for name, value in found.items() if value}
+
+
+FINDINGS = {
+    "equation-2.5": {"kind": "substantive", "readings": [REFUTED] * 3},
+    "rakel-extremes": {"readings": [REFUTED]},
+    "rank-loss-definition": {"kind": "misprint", "extensions": [VERIFIED]},
+    "rpc-squared-rank-distance": {"readings": [REFUTED]},
+    "proposition-3.1": {"kind": "edge-case", "extensions": [VERIFIED]},
+    "corollary-3.1": {"kind": "edge-case", "extensions": [VERIFIED]},
+    "proposition-3.3": {"steps": 3},
+    "lemma-3.1": {"kind": "misprint"},
+    "lemma-3.2": {"readings": [REFUTED]},
+    "lemma-3.3": {"kind": "substantive", "readings": [REFUTED]},
+    "lemma-3.4": {"steps": 1},
+    "equation-3.8": {"readings": [REFUTED]},
+    "central-moment-iff": {"kind": "substantive"},
+    "equation-3.11": {"kind": "misprint"},
+    "theorem-3.2": {"steps": 2},
+    "proposition-4.1": {"steps": 1},
+    "proposition-4.2": {"steps": 1},
+    "theorem-4.1": {"readings": [REFUTED], "extensions": [VERIFIED], "steps": 4},
+    "theorem-4.2": {"readings": [REFUTED], "extensions": [PROVED]},
+    "theorem-4.3": {"readings": [REFUTED], "extensions": [PROVED]},
+    "theorem-4.4": {"readings": [REFUTED], "extensions": [VERIFIED]},
+    "theorem-4.5": {"readings": [REFUTED], "extensions": [VERIFIED], "steps": 1},
+    "theorem-4.6": {"readings": [REFUTED]},
+    "theorem-4.8": {"steps": 1},
+    "heavy-mode-agrees": {"readings": [REFUTED]},
+    "subset-regret-of-br": {"readings": [REFUTED]},
+    "hamming-regret-of-mode": {"readings": [REFUTED, REFUTED]},
+}
+
+
+@pytest.mark.parametrize("id", ENTRIES)
+def test_a_changed_statement_changes_the_verdict(id):
+    _, changes, verdict = ENTRIES[id]
+    claim = find(id)
+    assert claim.check(claim.sizes[:4], **changes).verdict == verdict
+
+
+def test_a_bound_that_fails_only_past_the_sizes_checked_is_not_proved():
+    result = find("theorem-4.2").check([2, 3], stated=n / (n + 1) + (n - 2) * (n - 3) * NUDGE)
+    assert (result.verdict, result.sizes) == (VERIFIED, (2, 3))
+    assert "no proof for all n" in result.scope
+
+
+@pytest.mark.parametrize("id", ENTRIES)
+def test_nothing_holds_when_there_is_no_time(id):
+    assert proofcheck.check(id, timeout=0).verdict == UNDECIDED
+
+
+def test_the_search_finds_the_smallest_counterexamples_of_chapter_3():
+    lemma, equation = (check(id).counterexample.details for id in ("lemma-3.3", "equation-3.11"))
+    assert (lemma["graph"]["vertices"], lemma["before"], lemma["after"]) == (5, 1226, 1222)
+    assert (equation["graph"]["vertices"], len(equation["graph"]["edges"])) == (8, 8)
+    assert proofcheck.check("equation-3.11", 7).verdict == VERIFIED
+
+
+def test_theorem_4_1_shows_stated_beside_computed(cli):
+    outcome = cli("theorem", "4.1", "--n", "2..5", "--json")
+    (result,) = outcome.json["results"]
+    assert (outcome.status, result["verdict"]) == (0, "proved")
+    assert [(r["stated"], r["lower"], r["upper"]) for r in result["rows"]] == [
+        (value,) * 3 for value in ("1/6", "1/6", "1/5", "1/5")
+    ]
+
+
+def test_explain_prints_the_derived_formulas_within_80_columns(cli):
+    outcome = cli("theorem", "4.5", "--n", 4, "--explain")
+    assert "That risks 1/6 - n·ε/3 more" in outcome.out
+    assert max(map(cell_len, outcome.out.splitlines())) <= 80
+
+
+def test_a_refuted_claim_exits_with_1_and_shows_its_working(cli):
+    outcome = cli("check", "rank-loss-definition", "loss-sandwich", "--n", 2)
+    assert outcome.status == 1
+    assert "Marginals: 0, 1" in outcome.out
+
+
+def test_saved_evidence_convinces_the_kernel_and_another_solver(cli, tmp_path):
+    assert cli("theorem", "4.4", "--n", "2,4", "--certificate", tmp_path).status == 0
+    assert cli("verify", tmp_path).status == 0
+    scripts = sorted(tmp_path.glob("*.smt2"))
+    assert len(scripts) > 5
+    assert {cvc5_answer(script.read_text()) for script in scripts} == {"unsat"}
