@@ -4,12 +4,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from .errors import SearchError
+from .maximiser import Found, maximise
 from .shrinking import shrink
 
 if TYPE_CHECKING:
     from .strategies import distributions, graphs, rankings
 
-__all__ = ["SearchError", "distributions", "graphs", "rankings", "shrink"]
+__all__ = ["Found", "SearchError", "distributions", "graphs", "maximise", "rankings", "shrink"]
 
 if not TYPE_CHECKING:
 

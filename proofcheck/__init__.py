@@ -9,20 +9,30 @@ from .verdicts import Verdict
 if TYPE_CHECKING:
     from .catalogue.index import check, claims
     from .catalogue.results import Result
+    from .empirical.evaluation import evaluate
+    from .empirical.results import Evaluation
     from .model.distribution import Distribution
     from .model.evaluation import Prediction, bayes_optimum, predict, regret, risk
+    from .simulation.controls import measure_controls
+    from .simulation.results import Simulation
+    from .simulation.run import simulate
     from .verification import Verification, verify
-    from .worstcase.supremum import WorstCase, worst_case
+    from .worstcase.guessing import guess_formula
+    from .worstcase.result import WorstCase
+    from .worstcase.search import search
+    from .worstcase.supremum import worst_case
     from .worstcase.witness import Witness
 
 __all__ = [
     "Distribution",
+    "Evaluation",
     "InputError",
     "InternalError",
     "LimitError",
     "Prediction",
     "ProofcheckError",
     "Result",
+    "Simulation",
     "Verdict",
     "Verification",
     "Witness",
@@ -30,9 +40,14 @@ __all__ = [
     "bayes_optimum",
     "check",
     "claims",
+    "evaluate",
+    "guess_formula",
+    "measure_controls",
     "predict",
     "regret",
     "risk",
+    "search",
+    "simulate",
     "verify",
     "worst_case",
 ]
@@ -41,10 +56,18 @@ __all__ = [
 _HOMES = {
     "catalogue.index": ("check", "claims"),
     "catalogue.results": ("Result",),
+    "empirical.evaluation": ("evaluate",),
+    "empirical.results": ("Evaluation",),
     "model.distribution": ("Distribution",),
     "model.evaluation": ("Prediction", "bayes_optimum", "predict", "regret", "risk"),
+    "simulation.controls": ("measure_controls",),
+    "simulation.results": ("Simulation",),
+    "simulation.run": ("simulate",),
     "verification": ("Verification", "verify"),
-    "worstcase.supremum": ("WorstCase", "worst_case"),
+    "worstcase.guessing": ("guess_formula",),
+    "worstcase.result": ("WorstCase",),
+    "worstcase.search": ("search",),
+    "worstcase.supremum": ("worst_case",),
     "worstcase.witness": ("Witness",),
 }
 

@@ -16,6 +16,13 @@ class LimitError(InputError):
     """The request is past a stated limit. The message names it and what can be done instead."""
 
 
+class MissingExtra(InputError, ImportError):
+    """An optional dependency is not installed. The message says how to install it."""
+
+    def __init__(self, need: str, extra: str) -> None:
+        super().__init__(f'{need}: in the checkout, run pip install ".[{extra}]"')
+
+
 class InternalError(ProofcheckError):
     """Two independent computations disagree. This is a bug in proofcheck."""
 

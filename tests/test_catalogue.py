@@ -14,6 +14,8 @@ import proofcheck
 from proofcheck.catalogue.index import find
 from proofcheck.catalogue.thesis.chapter_2.equation_2_5 import Optimiser
 from proofcheck.catalogue.thesis.chapter_3.section_3_2_partitions import from_b_or_lowest
+from proofcheck.catalogue.thesis.chapter_5 import algorithm_3
+from proofcheck.catalogue.thesis.chapter_5.table_1 import PRINTED
 from proofcheck.model.losses import COVERAGE, HAMMING
 from proofcheck.model.rules import MODE, as_rule
 from proofcheck.symbolic.constructions import Atom
@@ -95,6 +97,14 @@ ENTRIES = {
     "theorem-4.7": (PROVED, {"stated": Rational(1, 2) + NUDGE}, UNDECIDED),
     "theorem-4.8": (PROVED, {"stated": Rational(2, 3) - NUDGE}, UNDECIDED),
     "br-on-p-bar": (PROVED, {"stated": Rational(1, 3)}, UNDECIDED),
+    "theorem-c.1": (PROVED, {"stated": algorithm_3.MU_BAR}, REFUTED),
+    "equation-5.6": (PROVED, {"two": 1}, REFUTED),
+    "equation-5.9": (PROVED, {"last": algorithm_3.MU_BAR}, REFUTED),
+    "equation-5.10": (REFUTED, {"factor": Rational(1, 2)}, PROVED),
+    "clr-equal-marginals": (PROVED, {"level": F(2, 5)}, REFUTED),
+    "noh-correlation": (SUPPORTED, {"stated": -0.97}, REFUTED),
+    "logistic-chain-dependence": (SUPPORTED, {"stated": 0.41}, REFUTED),
+    "table-1": (SUPPORTED, {"printed": PRINTED | {"br": (7, 4, 3, 3)}, "trees": 2}, REFUTED),
     "independent-labels-agree": (VERIFIED, {"independent": False}, REFUTED),
     "heavy-mode-agrees": (PROVED, {"level": F(49, 100)}, REFUTED),
     "loss-sandwich": (PROVED, {"factor": 2}, REFUTED),
@@ -161,6 +171,10 @@ FINDINGS = {
     "theorem-4.5": {"readings": [REFUTED], "extensions": [VERIFIED], "steps": 1},
     "theorem-4.6": {"readings": [REFUTED]},
     "theorem-4.8": {"steps": 1},
+    "equation-5.6": {"readings": [REFUTED]},
+    "equation-5.10": {"kind": "misprint"},
+    "logistic-chain-dependence": {"readings": [REFUTED, REFUTED]},
+    "table-1": {"readings": [REFUTED], "steps": 1},
     "heavy-mode-agrees": {"readings": [REFUTED]},
     "subset-regret-of-br": {"readings": [REFUTED]},
     "hamming-regret-of-mode": {"readings": [REFUTED, REFUTED]},
@@ -175,7 +189,7 @@ def test_a_changed_statement_changes_the_verdict(id):
 
 
 def test_a_bound_that_fails_only_past_the_sizes_checked_is_not_proved():
-    result = find("theorem-4.2").check([2, 3], stated=n / (n + 1) + (n - 2) * (n - 3) * NUDGE)
+    result = find("theorem-4.4").check([2, 3], stated=n / 10)
     assert (result.verdict, result.sizes) == (VERIFIED, (2, 3))
     assert "no proof for all n" in result.scope
 

@@ -49,6 +49,19 @@ def at_zero(n, **claim):
     return lower_only(BR, claim={"n": n, **claim}, **witness)
 
 
+def with_tree(tree, path="", rule="own.py:rule"):
+    witness = {"prediction": "00", "rival": "00", "groups": [[1], [2]], "masses": {"00": ["1"]}}
+    return lower_only(BR, claim={"rule": rule, "tree": tree}, path=path, **witness)
+
+
+def branch(weights, no="00"):
+    return {"positive": weights, "yes": "00", "no": no}
+
+
+def nested_tests(depth):
+    return branch({}, no=nested_tests(depth - 1)) if depth else "00"
+
+
 def with_loss(loss):
     return at_zero(2, loss=loss)
 
@@ -99,7 +112,12 @@ ACCEPTED_WITHOUT = {
     "duplicate key 'n'": lambda: forged(BR).replace('"n": 2', '"n": 9, "n": 2'),
     "found the float": lambda: forged(BR, claim={"upper": 0.7}, cases=[]),
     "given must be a list": lambda: forged(BR, claim={"given": {}}),
-    "unknown field 'tree'": lambda: forged(BR, claim={"tree": {}}),
+    "unknown field 'hint'": lambda: forged(BR, claim={"hint": {}}),
+    "a tree must be given exactly": lambda: with_tree("00", rule="br"),
+    "200 tests deep": lambda: with_tree(nested_tests(201), path="n" * 201),
+    "is not a pattern": lambda: with_tree(branch({"2.": "0"}), path="n"),
+    "no path 'n' leads to": lambda: with_tree(branch({"..": "-1"}, no="11"), path="n"),
+    "does not follow its path": lambda: with_tree(branch({"1.": "1"}), path="y"),
     "must be an exact number": lambda: forged(BR, claim={"upper": "0.7"}),
     "must be bits": lambda: lower_only(BR, rival="\N{ARABIC-INDIC DIGIT ONE}" * 2),
     "degree 4 at most": lambda: lower_only(BR, masses={"10": ["1", *"00000"]}, groups=[[1, 2]]),

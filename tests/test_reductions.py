@@ -1,6 +1,6 @@
 from dataclasses import replace
 from fractions import Fraction as F
-from itertools import combinations, permutations, product
+from itertools import combinations, permutations
 from math import comb
 from pathlib import Path
 
@@ -247,7 +247,7 @@ def test_as_printed_gives_a_wrong_answer(cli, tmp_path):
     assert (printed.status, printed.json["results"][0]["clique_size"]) == (1, 2)
 
 
-@pytest.mark.parametrize(("target", "k"), product(["max2sl", "mvb"], [3, 4]))
+@pytest.mark.parametrize(("target", "k"), [("max2sl", 3), ("mvb", 3), ("mvb", 4)])
 def test_past_the_limit_only_the_forward_direction_is_checked(cli, tmp_path, target, k):
     nx.write_edgelist(nx.wheel_graph(30), file := tmp_path / "wheel")
     outcome = cli("reduce", target, file, "--k", k, "--json", "--save", tmp_path / "saved")

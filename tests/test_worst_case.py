@@ -15,7 +15,8 @@ from proofcheck.model.evaluation import satisfies
 from proofcheck.progress import Clock
 from proofcheck.worstcase import highs
 from proofcheck.worstcase.problem import pose
-from proofcheck.worstcase.supremum import certify, file_stem
+from proofcheck.worstcase.result import file_stem
+from proofcheck.worstcase.supremum import certify
 
 # For n = 2, 3, 4, 5 under hamming, subset, f1 and jaccard. One value stands for all four.
 REFERENCE = {

@@ -6,12 +6,14 @@ from fractions import Fraction
 from functools import lru_cache, partial
 from typing import Literal
 
+from proofcheck.model.arithmetic import bound_at
 from proofcheck.model.losses import as_loss
 from proofcheck.model.outputs import spelt
 from proofcheck.progress import Clock
 from proofcheck.verdicts import Verdict
 from proofcheck.worstcase.problem import Problem, pose
-from proofcheck.worstcase.supremum import WorstCase, bound_at, certify
+from proofcheck.worstcase.result import WorstCase
+from proofcheck.worstcase.supremum import certify
 
 from .claim import Run
 from .results import Counterexample, Finding, Row
@@ -73,7 +75,7 @@ def _holds(row: Row, relation: Relation) -> bool:
 def _against(worst: WorstCase, stated: Fraction, relation: Relation) -> Counterexample | None:
     details = {"n": worst.n, "stated": str(stated)}
     if relation != ">=" and worst.lower > stated:
-        witness = worst.witness
+        witness = worst.counterexample or worst.witness
         summary = (
             f"{worst.rule} {'may predict' if witness.tied else 'predicts'} "
             f"{spelt(witness.prediction)} where {spelt(witness.best)} is best: "

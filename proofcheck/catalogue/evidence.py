@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from proofcheck.files import write_text
-from proofcheck.worstcase.supremum import file_stem
+from proofcheck.worstcase.result import file_stem
 
 from .results import Result
 
@@ -13,7 +13,7 @@ def evidence_files(result: Result) -> dict[str, str]:
     findings = list(result.with_related())
     worst_cases = (worst for finding in findings for worst in finding.worst_cases)
     obligations = (obligation for finding in findings for obligation in finding.obligations)
-    return {f"{file_stem(worst)}.json": worst.certificate for worst in worst_cases} | {
+    return {f"{file_stem(w)}.json": w.certificate for w in worst_cases if w.certificate} | {
         f"{result.id}-{place:03}.smt2": obligation.script
         for place, obligation in enumerate(obligations, start=1)
     }

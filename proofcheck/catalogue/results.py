@@ -6,9 +6,10 @@ from fractions import Fraction
 from typing import Any, Literal
 
 from proofcheck.model.distribution import Distribution
+from proofcheck.notebook import html_paragraph, html_table
 from proofcheck.symbolic.obligations import Obligation
 from proofcheck.verdicts import Verdict
-from proofcheck.worstcase.supremum import WorstCase
+from proofcheck.worstcase.result import WorstCase, interval
 
 Evidence = Literal["certificate", "symbolic", "smt", "exhaustive", "sampling"]
 Kind = Literal["misprint", "edge-case", "substantive"]
@@ -179,3 +180,15 @@ class Result(Finding):
         claim = {"id": self.id, "title": self.title, "source": self.source}
         terms = {"statement": self.statement, "formula": self.formula}
         return claim | terms | {"conventions": list(self.conventions)} | super().to_json()
+
+    def _repr_html_(self) -> str:
+        rows = ([row.n, row.stated, interval(row.lower, row.upper)] for row in self.rows)
+        found = self.counterexample
+        parts = [
+            html_paragraph(self.statement, f"{self.id}."),
+            html_table(["n", "stated", "computed"], rows) if self.rows else "",
+            found.distribution._repr_html_() if found and found.distribution else "",
+            html_paragraph(found.summary) if found else "",
+            html_paragraph(f"{self.scope}.", self.verdict),
+        ]
+        return "".join(parts)

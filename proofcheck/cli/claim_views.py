@@ -7,9 +7,10 @@ from rich.text import Text
 
 from proofcheck.catalogue.results import Counterexample, Finding, Related, Result, Row, Step
 from proofcheck.verdicts import Verdict
+from proofcheck.worstcase.result import interval
 
 from .text import bullets, heading, indented, plain, table, verdict_text
-from .views import distribution_view, interval, worst_witness
+from .views import distribution_view, worst_witness
 
 
 def result_view(result: Result, explain: bool = False) -> Iterator[RenderableType]:

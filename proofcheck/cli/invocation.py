@@ -107,15 +107,15 @@ class Invocation:
         except BrokenPipeError:
             raise
         except InputError as error:
-            self._fail(Status.BAD_INPUT, "error", f"{about}{error}")
+            self.fail(Status.BAD_INPUT, "error", f"{about}{error}")
         except Exception as error:
             if os.environ.get("PROOFCHECK_DEBUG"):
                 traceback.print_exc()
             advice = "This is a bug in proofcheck; set PROOFCHECK_DEBUG=1 to see where."
             message = f"{about}{type(error).__name__}: {error}. {advice}"
-            self._fail(Status.INTERNAL_ERROR, "internal error", message)
+            self.fail(Status.INTERNAL_ERROR, "internal error", message)
 
-    def _fail(self, status: Status, label: str, message: str) -> None:
+    def fail(self, status: Status, label: str, message: str) -> None:
         self.worsen(status)
         self.tell(label, message)
         self.document.setdefault("errors", []).append(message)

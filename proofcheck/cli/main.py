@@ -2,12 +2,10 @@
 
 import io
 import sys
-from importlib import import_module
-from importlib.util import find_spec
 
 import typer
 
-from . import claims, regret, verify
+from . import claims, evaluate, reduce, regret, report, simulate, verify
 
 app = typer.Typer(
     help="Exact, certified worst-case regret in multi-label learning.",
@@ -21,9 +19,13 @@ app = typer.Typer(
 )
 app.command()(regret.regret)
 app.command()(verify.verify)
-for name in ("search", "reduce", "simulate", "evaluate", "compare"):
-    if find_spec(f"{__package__}.{name}"):
-        app.command()(getattr(import_module(f"{__package__}.{name}"), name))
+app.command()(regret.search)
+app.command()(reduce.reduce)
+app.command()(simulate.simulate)
+app.command()(evaluate.evaluate)
+app.command()(evaluate.compare)
+app.command()(report.atlas)
+app.command()(report.report)
 app.command("list")(claims.list_claims)
 app.command()(claims.check)
 for kind in ("theorem", "lemma", "proposition", "corollary", "equation"):

@@ -20,6 +20,10 @@ Timeout = Annotated[
     float | None,
     typer.Option(metavar="SECONDS", help="Stop searching then, and report the bounds so far."),
 ]
+Jobs = Annotated[int | None, typer.Option(metavar="J", help="Processes.  [default: every core]")]
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster instead.")
+]
 
 
 def parse_sizes(text: str) -> list[int]:

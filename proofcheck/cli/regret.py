@@ -1,4 +1,4 @@
-"""`regret`: the worst case of a rule under a loss."""
+"""`regret` and `search`: the worst case of a rule under a loss."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -16,27 +16,34 @@ from .text import bullets, heading, indented, plain
 
 if TYPE_CHECKING:
     from proofcheck.worstcase.problem import Problem
-    from proofcheck.worstcase.supremum import WorstCase
+    from proofcheck.worstcase.result import WorstCase
 
 RULES = (
     "br, mode, cc, dbr, rakel:K, gfm, clr, clr-hard, threshold:T, top:K, optimal:LOSS; "
-    "for rankings marginals, rpc, rpc-hard."
+    "for rankings marginals, rpc, rpc-hard; or your own FILE.py:FUNCTION."
 )
 LOSSES = (
     "hamming, subset, f1, fbeta:B, jaccard, or a formula in tp fp fn tn n; "
     "for rankings rank, rank-normalized, coverage, search-length."
 )
 GIVEN = "Assume 'marginal <= 1/2', 'cardinality >= 2' or 'size == 1'. May be repeated."
+CONJECTURE = "Fitted to the first exact values, and tested on the rest. Not a proof."
+SEARCHED = "The lower bound was evaluated exactly; the true worst case may be larger."
+
+RuleName = Annotated[str, typer.Argument(help=RULES)]
+LossName = Annotated[str, typer.Argument(help=LOSSES)]
+Given = Annotated[list[str] | None, typer.Option(metavar="TEXT", help=GIVEN)]
+Bound = Annotated[
+    str | None, typer.Option(metavar="EXPR", help="Judge the claim regret <= EXPR, in n.")
+]
 
 
 def regret(
-    rule: Annotated[str, typer.Argument(help=RULES)],
-    loss: Annotated[str, typer.Argument(help=LOSSES)],
+    rule: RuleName,
+    loss: LossName,
     n: Annotated[str, SIZES],
-    given: Annotated[list[str] | None, typer.Option(metavar="TEXT", help=GIVEN)] = None,
-    bound: Annotated[
-        str | None, typer.Option(metavar="EXPR", help="Judge the claim regret <= EXPR, in n.")
-    ] = None,
+    given: Given = None,
+    bound: Bound = None,
     certificates: Certificates = None,
     smt: Annotated[bool, typer.Option("--smt", help="Ask Z3 for a second opinion.")] = False,
     smt_lib: Annotated[
@@ -50,50 +57,99 @@ def regret(
 ) -> None:
     """Certify the worst-case regret of a rule under a loss."""
     with invocation(as_json) as run:
-        from proofcheck.model.conventions import conventions
+        from proofcheck.model.arithmetic import bound_at
+        from proofcheck.model.rules import Own, as_rule
         from proofcheck.worstcase.problem import pose
-        from proofcheck.worstcase.supremum import bound_at, certify, file_stem
+        from proofcheck.worstcase.result import file_stem
+        from proofcheck.worstcase.supremum import certify, certify_own
 
         # Whatever can be refused is refused before any work.
-        problems = [pose(rule, loss, size, given or ()) for size in parse_sizes(n)]
+        known = as_rule(rule)
+        problems = [pose(known, loss, size, given or ()) for size in parse_sizes(n)]
         bounds = [None if bound is None else bound_at(bound, problem.n) for problem in problems]
         if smt or smt_lib:
             from proofcheck.worstcase.second_opinion import require_small_enough
 
             require_small_enough(problems[-1])
-        clock, first = Clock(timeout, run.progress), problems[0]
+        clock = Clock(timeout, run.progress)
         for folder in filter(None, (certificates, smt_lib)):
             make_folder(folder)
 
-        run.document |= {
-            "rule": first.rule.name,
-            "loss": first.loss.name,
-            "given": list(map(str, first.given)),
-            "conventions": conventions(first.rule, first.loss),
-            "results": [],
-        }
+        _begin(run, "regret", problems[0])
         results: list[WorstCase] = []
         notes: list[str] = []
         try:
             for problem, claimed in zip(problems, bounds):
-                worst = certify(problem, clock, bound=claimed, splits=splits)
+                if isinstance(known, Own):
+                    worst, problem = certify_own(problem, clock, claimed)
+                else:
+                    worst = certify(problem, clock, bound=claimed, splits=splits)
                 results.append(worst)
                 run.document["results"].append(worst.to_json())
                 run.judge(worst.verdict)
-                if certificates:
+                if certificates and worst.certificate:
                     write_text(certificates / f"{file_stem(worst)}.json", worst.certificate)
-                if smt or smt_lib:
+                if (smt or smt_lib) and worst.certificate:
                     notes.append(_ask_z3(run, problem, worst, clock, smt_lib))
         finally:
             if results:
                 _show(run, results, notes, certificates)
 
 
+def search(
+    rule: RuleName,
+    loss: LossName,
+    n: Annotated[str, SIZES],
+    given: Annotated[
+        list[str] | None, typer.Option(metavar="TEXT", help=f"{GIVEN} Also 'independent'.")
+    ] = None,
+    bound: Bound = None,
+    seconds: Annotated[float | None, typer.Option(help="For each n.  [default: 10]")] = None,
+    examples: Annotated[
+        int | None, typer.Option(metavar="K", help="Stop after K distributions: repeatable.")
+    ] = None,
+    seed: Annotated[int, typer.Option(metavar="K")] = 0,
+    as_json: Json = False,
+) -> None:
+    """Search for a distribution of large regret: a lower bound."""
+    with invocation(as_json) as run:
+        from proofcheck.model.arithmetic import bound_at
+        from proofcheck.model.rules import as_rule
+        from proofcheck.worstcase.search import SearchBudget, pose_search, searched
+
+        known, budget = as_rule(rule), SearchBudget(seconds, examples, seed)
+        posed = [pose_search(known, loss, size, given or ()) for size in parse_sizes(n)]
+        bounds = [None if bound is None else bound_at(bound, problem.n) for problem in posed]
+        _begin(run, "search", posed[0])
+        results: list[WorstCase] = []
+        try:
+            for problem, claimed in zip(posed, bounds):
+                results.append(searched(problem, Clock(None, run.progress), budget, bound=claimed))
+                run.document["results"].append(results[-1].to_json())
+                run.judge(results[-1].verdict)
+        finally:
+            if results:
+                _show(run, results, [], None)
+
+
+def _begin(run: Invocation, command: str, problem: "Problem") -> None:
+    from proofcheck.model.conventions import conventions
+
+    run.document |= {
+        "command": command,
+        "rule": problem.rule.name,
+        "loss": problem.loss.name,
+        "given": problem.assumed,
+        "conventions": conventions(problem.rule, problem.loss),
+        "results": [],
+    }
+
+
 def _ask_z3(
     run: Invocation, problem: "Problem", worst: "WorstCase", clock: Clock, folder: Path | None
 ) -> str:
+    from proofcheck.worstcase.result import file_stem
     from proofcheck.worstcase.second_opinion import second_opinion
-    from proofcheck.worstcase.supremum import file_stem
 
     opinion = second_opinion(problem, worst.lower, worst.upper, clock)
     run.document["results"][-1]["smt"] = opinion.to_json()
@@ -112,16 +168,26 @@ def _ask_z3(
 def _show(
     run: Invocation, results: Sequence["WorstCase"], notes: list[str], folder: Path | None
 ) -> None:
+    from proofcheck.worstcase.guessing import guess_within
+
     from .views import worst_case_table, worst_witness
 
     first = results[0]
     given = f", given {' and '.join(first.given)}" if first.given else ""
     title = f"Worst-case regret of {first.rule} under {first.loss} loss{given}"
     run.show(plain(title, "bold"), "", worst_case_table(results), *worst_witness(results))
+    if formula := guess_within({w.n: (w.lower, w.upper) for w in results}):
+        run.document["formula"] = formula
+        run.show(heading("Conjecture"), indented(formula), indented(CONJECTURE))
     run.show(heading("Conventions"), bullets(run.document["conventions"]))
-    checked = ["The kernel has verified every bound shown."]
+    checked = []
+    if any(worst.certificate for worst in results):
+        whose = "every bound shown" if all(w.certificate for w in results) else "the other bounds"
+        checked.append(f"The kernel has verified {whose}.")
     for worst in results:
-        if worst.timed_out:
+        if not worst.certificate:
+            checked.insert(0, f"n = {worst.n}: {worst.note or 'searched'}. {SEARCHED}")
+        elif worst.timed_out:
             checked.append(f"n = {worst.n}: time ran out; these are the bounds so far.")
         elif worst.lower != worst.upper:
             checked.append(f"n = {worst.n}: a gap remains, and the supremum lies within it.")

@@ -9,18 +9,12 @@ from rich.text import Text
 from proofcheck.model.distribution import Distribution
 from proofcheck.model.outputs import spelt
 from proofcheck.verdicts import Verdict
-from proofcheck.worstcase.supremum import WorstCase
+from proofcheck.worstcase.result import WorstCase, interval
 from proofcheck.worstcase.witness import Witness
 
 from .text import heading, indented, table, verdict_text
 
 MAX_LABELLINGS = 24
-
-
-def interval(lower: Fraction, upper: Fraction | None) -> str:
-    if upper is None:
-        return f"at least {lower}"
-    return str(lower) if lower == upper else f"between {lower} and {upper}"
 
 
 def decimal(lower: Fraction, upper: Fraction | None) -> str:
@@ -47,7 +41,7 @@ def worst_witness(results: Sequence[WorstCase]) -> Iterator[RenderableType]:
     refuted = next((worst for worst in results if worst.verdict == Verdict.REFUTED), None)
     worst = refuted or results[-1]
     yield heading(f"{'Counterexample' if refuted else 'Worst distribution found'}, n = {worst.n}")
-    yield from witness_view(worst.rule, worst.witness)
+    yield from witness_view(worst.rule, worst.counterexample or worst.witness)
 
 
 def witness_view(rule: str, witness: Witness) -> Iterator[RenderableType]:

@@ -5,6 +5,7 @@ Copy this folder anywhere and run `python -S -m kernel FILE`. Read it in this or
     definitions.py   what the names in a claim mean
     check.py         why an accepted certificate proves its claim
     cells.py         the value of a statistic on each kind of labelling
+    trees.py         a rule that is given as a decision tree
     forms.py         linear combinations of statistics
     polynomials.py   signs for all small ε
     certificate.py   the file format

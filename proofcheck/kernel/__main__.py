@@ -1,4 +1,4 @@
-"""`python -S -m kernel FILE...` exits with 0 if all are valid, 1 if not, 2 if one is unreadable."""
+"""`python -S -m kernel PATH...` exits with 0 if all are valid, 1 if not, 2 if one is unreadable."""
 
 import sys
 from pathlib import Path
@@ -8,10 +8,10 @@ from . import Rejected, verify
 
 def main(paths: list[str]) -> int:
     if not paths or paths[0] in ("-h", "--help"):
-        print("usage: python -S -m kernel CERTIFICATE.json...", file=sys.stderr)
+        print("usage: python -S -m kernel FILE_OR_FOLDER...", file=sys.stderr)
         return 2
     status = 0
-    for path in paths:
+    for path in [file for given in paths for file in sorted(Path(given).glob("*.json")) or [given]]:
         try:
             report = f"{path}: verified: {verify(Path(path).read_bytes())}"
         except Rejected as error:

@@ -13,9 +13,21 @@ from .polynomials import Polynomial
 FORMAT = 1
 MAX_DEGREE = 4  # of a witness's masses
 MAX_SPLITS = 100  # on the way to any one leaf
+MAX_TESTS = 200  # on any one path through a decision tree
 
 _NUMBER = re.compile(r"-?[0-9]{1,4000}(/[1-9][0-9]{0,3999})?")
 T = TypeVar("T")
+
+
+class Test(NamedTuple):
+    """A node of a decision tree: is this weighted sum of the chances of patterns positive?"""
+
+    weights: dict[str, Fraction]
+    yes: "Tree"
+    no: "Tree"
+
+
+Tree = Test | Output
 
 
 @dataclass(frozen=True)
@@ -28,18 +40,24 @@ class Claim:
     given: tuple[str, ...]
     lower: Fraction
     upper: Fraction | None
+    tree: Tree | None  # the rule itself, if it is not built in
 
 
 class Case(NamedTuple):
-    """The rule outputs `prediction`, by way of `first` if it has two stages, against `rival`."""
+    """The rule outputs `prediction`, by way of `first` if it has two stages, against `rival`.
+
+    In a decision tree, `path` has a letter y or n for each answer on the way to the prediction.
+    """
 
     prediction: Output
     rival: Output
     first: Output = ()
+    path: str = ""
 
     def __str__(self) -> str:
         by_way_of = f" by way of {spelt(self.first)}" if self.first else ""
-        return f"{spelt(self.prediction)}{by_way_of} against {spelt(self.rival)}"
+        at = f" at {quoted(self.path)}" if self.path else ""
+        return f"{spelt(self.prediction)}{by_way_of}{at} against {spelt(self.rival)}"
 
 
 @dataclass(frozen=True)
@@ -158,7 +176,7 @@ def _output(value: Any, what: str) -> Output:
 
 
 def _claim(value: Any) -> Claim:
-    _fields(value, "the claim", "rule loss n given lower upper")
+    _fields(value, "the claim", "rule loss n given lower upper", optional="tree")
     return Claim(
         _typed(value["rule"], str, "the rule"),
         _typed(value["loss"], str, "the loss"),
@@ -166,7 +184,19 @@ def _claim(value: Any) -> Claim:
         tuple(_typed(text, str, "an assumption") for text in _typed(value["given"], list, "given")),
         _number(value["lower"], "lower"),
         None if value["upper"] is None else _number(value["upper"], "upper"),
+        _tree(value["tree"], depth=0) if "tree" in value else None,
     )
+
+
+def _tree(value: Any, depth: int) -> Tree:
+    if not isinstance(value, dict):
+        return _output(value, "a leaf")
+    if depth == MAX_TESTS:
+        raise Rejected(f"a decision tree may be {MAX_TESTS} tests deep at most")
+    _fields(value, "a test", "positive yes no")
+    weights = _typed(value["positive"], dict, "a test's weights")
+    exact = {pattern: _number(weight, "a weight") for pattern, weight in weights.items()}
+    return Test(exact, _tree(value["yes"], depth + 1), _tree(value["no"], depth + 1))
 
 
 def _case(value: Any) -> Case:
@@ -174,11 +204,12 @@ def _case(value: Any) -> Case:
         _output(value["prediction"], "a prediction"),
         _output(value["rival"], "a rival"),
         _output(value["first"], "a first stage") if "first" in value else (),
+        _typed(value.get("path", ""), str, "a path"),
     )
 
 
 def _witness(value: Any) -> Witness:
-    _fields(value, "the witness", "prediction rival groups masses", optional="first")
+    _fields(value, "the witness", "prediction rival groups masses", optional="first path")
     masses: dict[Output, Polynomial] = {}
     for labelling, mass in _typed(value["masses"], dict, "masses").items():
         if len(_typed(mass, list, "a mass")) > MAX_DEGREE + 1:
@@ -189,7 +220,7 @@ def _witness(value: Any) -> Witness:
 
 
 def _discharge(value: Any) -> Discharge:
-    _fields(value, "a case", "prediction rival symmetry proof", optional="first")
+    _fields(value, "a case", "prediction rival symmetry proof", optional="first path")
     symmetry = _typed(value["symmetry"], str, "symmetry")
     return Discharge(_case(value), symmetry, _proof(value["proof"], depth=0))
 

@@ -39,7 +39,8 @@ class Verified:
         else:
             bounds = f"between {claim.lower} and {claim.upper}"
         given = f", given {' and '.join(claim.given)}," if claim.given else ""
-        subject = f"the worst-case regret of {claim.rule} under {claim.loss} loss"
+        rule = claim.rule if claim.tree is None else f"the decision tree given for {claim.rule}"
+        subject = f"the worst-case regret of {rule} under {claim.loss} loss"
         return f"for n = {claim.n}{given} {subject} is {bounds}"
 
 
@@ -84,18 +85,25 @@ def _required_cases(problem: Problem) -> Iterator[Case]:
     if rule.ranks:
         identity = tuple(range(1, n + 1))
         return (Case(identity, rival) for rival in permutations(identity))
+    if problem.paths:
+        leaves = product(problem.paths.items(), product((0, 1), repeat=n))
+        return (Case(path.output, rival, (), name) for (name, path), rival in leaves)
     columns = list(product((1, 0), repeat=3 if rule.two_stages else 2))
     choices = (
         combinations_with_replacement(columns, n) if rule.symmetric else product(columns, repeat=n)
     )
-    return (Case(*zip(*choice)) for choice in choices)
+    rows = (zip(*choice) for choice in choices)
+    return (Case(h, rival, first[0] if first else ()) for h, rival, *first in rows)
 
 
 def _check_shape(problem: Problem, case: Case) -> None:
     n, rule = problem.n, problem.rule
     if bool(case.first) != rule.two_stages:
         raise Rejected("a first stage must be given exactly when the rule has two stages")
-    for output in case if case.first else (case.prediction, case.rival):
+    leaves = problem.paths
+    if (case.path or leaves) and leaves.get(case.path, [()])[0] != case.prediction:
+        raise Rejected(f"no path {quoted(case.path)} leads to {quoted(spelt(case.prediction))}")
+    for output in (case.prediction, case.rival, *filter(None, [case.first])):
         valid = set(output) == set(range(1, n + 1)) if rule.ranks else set(output) <= {0, 1}
         if len(output) != n or not valid:
             kind = "ranking" if rule.ranks else "labelling"
@@ -128,7 +136,8 @@ def _bounds(problem: Problem, discharge: Discharge) -> Iterator[Fraction]:
     valid = ["none", "sort", "average"] if problem.rule.symmetric else ["none"]
     if symmetry not in valid:
         raise Rejected(f"symmetry {quoted(symmetry)} is not valid for this rule, only {valid}")
-    P = _cells(_alike(*case) if symmetry == "average" else tuple((i,) for i in range(problem.n)))
+    alike = _alike(case.prediction, case.rival, case.first)
+    P = _cells(alike if symmetry == "average" else tuple((i,) for i in range(problem.n)))
     regret = problem.regret(case)
     if discharge.proof == Leaf({}, is_ray=False):  # spares building constraints that go unused
         yield _maximum(P, regret)
@@ -138,7 +147,7 @@ def _bounds(problem: Problem, discharge: Discharge) -> Iterator[Fraction]:
     intervals: Intervals = dict.fromkeys(pairs, (Fraction(0), Fraction(1)))
     if symmetry == "sort" and problem.rule.votes:
         # Relabel so that marginals fall within each group. The larger marginal wins the vote.
-        for group in _alike(*case):
+        for group in alike:
             intervals |= dict.fromkeys(combinations(group, 2), (HALF, Fraction(1)))
     constraints = problem.rule.margins(P, case) | problem.assumptions(P)
 
@@ -242,7 +251,9 @@ def _check_witness(problem: Problem, witness: Witness) -> tuple[Fraction, bool]:
         side = _sign(P, masses, margin)
         if side < 0:
             raise Rejected(f"the rule does not make the witness's prediction: {name!r} is negative")
-        tie_free &= side > 0
+        if side == 0 and name.startswith("yes"):
+            raise Rejected(f"the witness does not follow its path: {name!r} is 0, and not positive")
+        tie_free &= side > 0 or bool(problem.paths)  # a tree leaves no choice
     return _value(P, masses, problem.regret(witness.case))[0], tie_free
 
 

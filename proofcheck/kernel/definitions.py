@@ -17,6 +17,7 @@ from .certificate import Case, Claim, spelt
 from .errors import Rejected, quoted
 from .expression import divide, evaluate, parse
 from .forms import Form, Output, Risk, Scalar, Size, combination
+from .trees import paths
 
 Constraints = dict[str, Form]
 HALF = Fraction(1, 2)
@@ -205,6 +206,7 @@ _RULES = {
     "rpc-hard": _MARGINALS,
 }
 _MAX_N_OPTIMAL = 14
+MAX_N_TREE = 7
 
 
 def rule_named(name: str, n: int) -> Rule:
@@ -260,7 +262,15 @@ class Problem:
         self.n = claim.n
         if self.n < 2:
             raise Rejected(f"n must be at least 2, found {quoted(self.n)}")
-        self.rule = rule_named(claim.rule, self.n)
+        if bool(re.fullmatch(r"[\w.-]+\.py:[\w.<>-]+", claim.rule)) != (claim.tree is not None):
+            raise Rejected("a tree must be given exactly when the rule is named FILE.py:FUNCTION")
+        if claim.tree is None:
+            self.paths, self.rule = {}, rule_named(claim.rule, self.n)
+        else:
+            self.paths = dict(paths(claim.tree, self.n))
+            self.rule = Rule(
+                lambda P, case: self.paths[case.path].margins, MAX_N_TREE, symmetric=False
+            )
         if self.n > self.rule.max_n:
             raise Rejected(f"n is at most {self.rule.max_n} for this rule, found {quoted(self.n)}")
         if self.rule.ranks and claim.loss not in _RANKING_LOSSES:

@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from numbers import Rational
 from typing import Any
 
@@ -85,3 +86,28 @@ def _divide_strictly(top: Fraction, bottom: Fraction) -> Fraction:
 
 
 STRICT = {**expression.EXACT, "/": _divide_strictly}  # outside a loss, 0/0 has no meaning
+
+
+def simplest_between(low: Fraction, high: Fraction) -> Fraction:
+    """The fraction with the smallest denominator in [low, high], by continued fractions."""
+    whole = math.floor(low)
+    if math.ceil(low) <= high:
+        return Fraction(math.ceil(low))
+    return whole + 1 / simplest_between(1 / (high - whole), 1 / (low - whole))
+
+
+@lru_cache(maxsize=1024)
+def simplest_fraction(number: float) -> Fraction:
+    """The simplest fraction that rounds to this float: 1/3 for `1 / 3`, and 1/10 for `0.1`."""
+    if number.is_integer():
+        return Fraction(number)
+    below, above = (Fraction(math.nextafter(number, side)) for side in (-math.inf, math.inf))
+    simplest = simplest_between((below + Fraction(number)) / 2, (Fraction(number) + above) / 2)
+    return simplest if float(simplest) == number else Fraction(number)
+
+
+def bound_at(bound: Number, n: int) -> Fraction:
+    """The value of a number, or of a formula in n."""
+    if isinstance(bound, str) and re.search("[a-z]", bound.lower()):
+        return Fraction(Formula.parse(bound, ["n"]).evaluate({"n": n}, STRICT))
+    return exact(bound)

@@ -47,7 +47,7 @@ def as_assumption(assumption: str | Assumption) -> Assumption:
         return assumption
     text = tidy(assumption)
     if text == "independent":
-        raise InputError("'independent' is not linear, so no certified worst case can assume it")
+        raise InputError("'independent' is not linear, so only `search` can assume it")
     match = re.fullmatch(r"([a-z_-]+) ?([<>=!]+) ?(.+)", text)
     if not match:
         raise InputError(f"cannot read the assumption {text!r}; write it like 'marginal <= 1/2'")

@@ -6,6 +6,7 @@ from types import MappingProxyType
 from typing import Any
 
 from proofcheck.errors import InputError
+from proofcheck.notebook import html_table
 
 from .arithmetic import exact
 from .outputs import Labelling, as_labelling, spelt
@@ -70,6 +71,9 @@ class Distribution:
 
     def __hash__(self) -> int:
         return hash(tuple(self._masses.items()))
+
+    def _repr_html_(self) -> str:
+        return html_table(["labelling", "probability"], self.to_json().items())
 
     def __repr__(self) -> str:
         return f"Distribution({self.to_json()})"

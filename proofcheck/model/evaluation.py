@@ -12,7 +12,7 @@ from .exact import ExactStatistics
 from .losses import Loss, RankingLoss, as_loss
 from .optimum import best_output
 from .outputs import Output, as_labelling
-from .rules import Decision, Rule, Top, as_rule
+from .rules import Decision, Own, Rule, RuleLike, Top, as_rule
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Prediction:
     tied: bool
 
 
-def predict(rule: str | Rule, P: Distribution) -> Prediction:
+def predict(rule: RuleLike, P: Distribution) -> Prediction:
     """Ties go to 0, to the lexicographically first labelling, and to the lower label index."""
     rule = as_rule(rule)
     require_enough_labels(rule, P.n)
@@ -43,7 +43,7 @@ def bayes_optimum(loss: str | Loss, P: Distribution) -> Output:
     return best_output(P, as_loss(loss))
 
 
-def regret(rule: str | Rule, loss: str | Loss, P: Distribution) -> Fraction:
+def regret(rule: RuleLike, loss: str | Loss, P: Distribution) -> Fraction:
     """How much the risk of the rule's prediction exceeds the least possible."""
     rule, loss = as_rule(rule), as_loss(loss)
     require_fit(rule, loss)
@@ -52,7 +52,10 @@ def regret(rule: str | Rule, loss: str | Loss, P: Distribution) -> Fraction:
 
 def admits(rule: Rule, P: Distribution, decision: Decision) -> bool:
     """Whether some way of breaking ties leads the rule to this decision."""
-    return all(margin.value >= 0 for margin in rule.margins(ExactStatistics(P), decision))
+    if isinstance(rule, Own):
+        return predict(rule, P).output == decision.output
+    margins = rule.margins(ExactStatistics(P), decision)
+    return all(margin.value > 0 if margin.strict else margin.value >= 0 for margin in margins)
 
 
 def satisfies(P: Distribution, given: Iterable[Assumption]) -> bool:

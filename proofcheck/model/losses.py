@@ -1,6 +1,7 @@
 """Losses of a labelling (set losses) and of a ranking."""
 
 import re
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -11,7 +12,7 @@ from typing import Any
 from proofcheck.errors import InputError, unknown_name
 from proofcheck.kernel.expression import EXACT, divide
 
-from .arithmetic import Formula, exact, tidy
+from .arithmetic import Formula, exact, named_values, tidy
 from .outputs import Labelling, Ranking
 
 COUNTS = ("tp", "fp", "fn", "tn", "n")
@@ -147,3 +148,11 @@ def as_loss(loss: str | Loss) -> Loss:
 def is_typed(loss: SetLoss) -> bool:
     """Whether the loss is a user's own expression."""
     return loss.name == loss.formula.text
+
+
+def warn_of_zero_over_zero(loss: Loss | None, n: int) -> None:
+    """Raises if a user's expression has no value at some counts."""
+    if isinstance(loss, SetLoss) and is_typed(loss) and (found := loss.zero_over_zero(n)):
+        others = f" and at {len(found) - 1} other counts" if len(found) > 1 else ""
+        message = f"{loss.name} meets 0/0, taken as 0, at {named_values(found[0])}{others}"
+        warnings.warn(message, stacklevel=4)

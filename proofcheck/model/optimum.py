@@ -4,17 +4,31 @@ import heapq
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from functools import cache
-from itertools import combinations, product
+from functools import reduce
+from itertools import combinations, groupby, product
 from math import lcm, prod
+
+import numpy as np
 
 from proofcheck.errors import LimitError
 
 from .distribution import Distribution
-from .losses import RANK, RANK_NORMALIZED, SUBSET, Loss, RankingLoss, SetLoss, possible_hits
+from .losses import (
+    COVERAGE,
+    F1,
+    HAMMING,
+    RANK,
+    RANK_NORMALIZED,
+    SUBSET,
+    Loss,
+    RankingLoss,
+    SetLoss,
+    possible_hits,
+)
 from .outputs import Labelling, Output, Ranking, ranking_of
 
 MAX_STEPS = 50_000_000  # outputs tried, times labellings with mass
+MAX_N_PREFIXES = 20
 
 
 def best_output(P: Distribution, loss: Loss) -> Output:
@@ -30,7 +44,8 @@ def best_labellings(P: Distribution, loss: SetLoss) -> Iterator[Labelling]:
         heaviest = max(P.masses.values())
         return (y for y, mass in P.masses.items() if mass == heaviest)
     sizes = {sum(y) for y in P.masses}
-    if all(_is_linear_in_hits(loss, P.n, s, k) for s in sizes for k in range(P.n + 1)):
+    linear = (_is_linear_in_hits(loss, P.n, s, k) for s in sizes for k in range(P.n + 1))
+    if loss in (HAMMING, F1) or all(linear):
         return _by_size(P, loss)
     return _by_enumeration(P, loss)
 
@@ -45,11 +60,11 @@ def _by_size(P: Distribution, loss: SetLoss) -> Iterator[Labelling]:
 
     For the F loss this is the general F-measure maximiser.
     """
-    n = P.n
-    size_mass: dict[int, Fraction] = defaultdict(Fraction)
-    label_mass: dict[int, list[Fraction]] = defaultdict(lambda: [Fraction(0)] * n)
-    for y, mass in P.masses.items():
-        size = sum(y)
+    n, scale = P.n, lcm(*(mass.denominator for mass in P.masses.values()))
+    size_mass: dict[int, int] = defaultdict(int)
+    label_mass: dict[int, list[int]] = defaultdict(lambda: [0] * n)
+    for y, share in P.masses.items():
+        size, mass = sum(y), int(share * scale)
         size_mass[size] += mass
         label_mass[size] = [m + mass if bit else m for m, bit in zip(label_mass[size], y)]
     profiles = list(zip(*(label_mass[size] for size in size_mass)))
@@ -65,11 +80,13 @@ def _by_size(P: Distribution, loss: SetLoss) -> Iterator[Labelling]:
             low, high = loss.at(n, size, k, hits[0]), loss.at(n, size, k, hits[-1])
             slopes.append((high - low) / max(len(hits) - 1, 1))
             base += mass * (low - slopes[-1] * hits[0])
-        costs = [sum(slope * mass for slope, mass in zip(slopes, profile)) for profile in kinds]
+        unit = lcm(*(slope.denominator for slope in slopes))
+        whole = [int(slope * unit) for slope in slopes]
+        costs = [sum(slope * mass for slope, mass in zip(whole, profile)) for profile in kinds]
         left = k
         for cost, kind in sorted(zip(costs, count_of)):
             taken = min(left, count_of[kind])
-            base, left = base + taken * cost, left - taken
+            base, left = base + Fraction(taken * cost, unit), left - taken
         options.append((base, k, costs))
     least = min(risk for risk, _, _ in options)
     return heapq.merge(
@@ -106,10 +123,27 @@ def _by_enumeration(P: Distribution, loss: SetLoss) -> Iterator[Labelling]:
         k = h.bit_count()
         return Fraction(sum(w * loss.at(n, size, k, tp) for (size, tp), w in weights.items()))
 
-    risks = {h: risk(h) for h in map(sum, product(*choices))}
+    outputs = list(map(sum, product(*choices)))
+    risks = {h: risk(h) for h in (_nearly_best(P, loss, outputs) if n < 63 else outputs)}
     least = min(risks.values())
     best = (tuple(map(int, f"{h:0{n}b}")) for h in risks if risks[h] == least)
     return heapq.merge(*(_rearrangements(h, groups) for h in best))
+
+
+def _nearly_best(P: Distribution, loss: SetLoss, outputs: list[int]) -> list[int]:
+    """Floats set aside only the outputs that lose by far more than their error."""
+    if len(outputs) <= 32:
+        return outputs
+    n, candidates, risks, peak = P.n, np.array(outputs), np.zeros(len(outputs)), 0.0
+    sizes = np.bitwise_count(candidates)
+    for size, labellings in groupby(sorted(P.masses, key=sum), key=sum):
+        table = np.zeros((n + 1, n + 1))
+        for k, hits in ((k, hits) for k in range(n + 1) for hits in possible_hits(n, size, k)):
+            table[k, hits] = loss.at(n, size, k, hits)
+        peak = max(peak, np.abs(table).max())
+        for y in labellings:
+            risks += float(P.masses[y]) * table[sizes, np.bitwise_count(candidates & _mask(y))]
+    return list(candidates[risks <= risks.min() + 1e-8 * peak].tolist())
 
 
 def _mask(y: Labelling) -> int:
@@ -165,31 +199,34 @@ def _by_sorting(P: Distribution, loss: RankingLoss) -> Ranking:
 
 
 def _by_prefixes(P: Distribution, loss: RankingLoss) -> Ranking:
-    """A label's charge depends on the set of labels above it, not on their order."""
-    n = P.n
-    _within_limit(n << n, P, loss)
-    rates = {y: mass / (loss.scale(sum(y), n) or 1) for y, mass in P.masses.items()}
-    scale = lcm(*(rate.denominator for rate in rates.values()))
-    support = [(_mask(y[::-1]), sum(y), int(rate * scale)) for y, rate in rates.items()]
+    """Coverage and search length pay 1 for each prefix of the ranking that is not yet enough.
 
-    def charge(label: int, above: int) -> int:
-        rank = above.bit_count() + 1
-        return sum(
-            weight * loss.charge(rank, (y & above).bit_count(), size)
-            for y, size, weight in support
-            if y >> label & 1
+    Subsets of labels are the indices of arrays, with label i at bit i.
+    """
+    n, scale = P.n, lcm(*(mass.denominator for mass in P.masses.values()))
+    if n > MAX_N_PREFIXES:
+        raise LimitError(
+            f"the exact optimum for {loss.name} is NP-hard, and limited to {MAX_N_PREFIXES} "
+            f"labels; got {n}. The optimum for rank loss is cheap"
         )
-
-    @cache
-    def best_below(above: int) -> tuple[int, tuple[int, ...]]:
-        options = []
-        for label in range(n):
-            if not above >> label & 1:
-                risk, order = best_below(above | 1 << label)
-                options.append((charge(label, above) + risk, (label, *order)))
-        return min(options, default=(0, ()))
-
-    return ranking_of(best_below(0)[1])
+    within = np.zeros(1 << n, dtype=np.int64 if scale * n < 2**62 else object)
+    for y, mass in P.masses.items():
+        within[_mask(y[::-1])] = int(mass * scale)
+    for label in range(n):  # each set gets the mass of all its subsets
+        halves = within.reshape(-1, 2, 1 << label)
+        halves[:, 1] += halves[:, 0]
+    to_pay = scale - within if loss == COVERAGE else within[::-1] - within[0]
+    sizes = np.bitwise_count(np.arange(1 << n))
+    for size in reversed(range(n)):
+        prefixes = np.flatnonzero(sizes == size)
+        never = np.full(len(prefixes), scale * n, dtype=within.dtype)
+        longer = (np.where(prefixes >> i & 1, never, to_pay[prefixes | 1 << i]) for i in range(n))
+        to_pay[prefixes] += reduce(np.minimum, longer)
+    order: list[int] = []
+    while len(order) < n:
+        above, left = sum(1 << i for i in order), (i for i in range(n) if i not in order)
+        order.append(min(left, key=lambda i: to_pay[above | 1 << i]))
+    return ranking_of(order)
 
 
 def _within_limit(outputs: int, P: Distribution, loss: Loss) -> None:

@@ -4,12 +4,13 @@ A rule is defined by its margins: it may make a decision exactly when they are a
 in families, and each family derives both its margins and its way of deciding from one quantity.
 """
 
+import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import groupby, pairwise, permutations, product
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from proofcheck.errors import InputError, unknown_name
 
@@ -17,6 +18,7 @@ from .arithmetic import exact, tidy
 from .losses import F1, SetLoss, as_loss
 from .optimum import cheapest
 from .outputs import Labelling, Output, all_labellings, order_of, ranking_of, spelt
+from .own_rule import Exact, UserFunction
 from .statistics import Decidable, Quantity, Statistics
 
 HALF = Fraction(1, 2)
@@ -25,11 +27,13 @@ HALF = Fraction(1, 2)
 class Decision(NamedTuple):
     output: Output
     first: Labelling = ()  # the first stage's output, for a rule with two stages
+    path: str = ""  # the answers on the way, for a decision tree
 
 
 class Margin(NamedTuple):
     name: str  # as certificates refer to it; labels count from 1
     value: Quantity
+    strict: bool = False  # in a decision tree, a yes needs more than 0
 
 
 @dataclass(frozen=True)
@@ -257,6 +261,24 @@ class PairwiseRanking(Sorting):
         return votes_for(P, i)
 
 
+# A user's rule
+
+
+@dataclass(frozen=True)
+class Own(Rule):
+    """A Python function. It has no margins until it is traced."""
+
+    function: UserFunction
+
+    symmetric = False
+
+    def margins(self, P: Statistics, decision: Decision) -> Iterator[Margin]:
+        raise InputError(f"{self.name} is a Python function, and this needs a built-in rule")
+
+    def decisions(self, P: Decidable) -> Iterator[Decision]:
+        yield Decision(self.function.run(P, Exact))
+
+
 BR = Threshold("br", HALF)
 MODE = Mode("mode")
 CLR = CalibratedRanking("clr")
@@ -283,10 +305,20 @@ RULES = {rule.name: rule for rule in _BUILT_IN}
 _EXAMPLES = {"rakel": "2", "threshold": "1/3", "top": "2", "optimal": "jaccard"}
 
 
-def as_rule(rule: str | Rule) -> Rule:
-    """A rule from its command-line spelling."""
+RuleLike = str | Rule | Callable[[Any], Any]
+
+
+def is_own(spelling: str) -> bool:
+    return bool(re.search(r"(?i)\.py(:[^:]*)?$", spelling))
+
+
+def as_rule(rule: RuleLike) -> Rule:
+    """A rule from its command-line spelling, or from a function."""
     if isinstance(rule, Rule):
         return rule
+    if callable(rule) or (isinstance(rule, str) and is_own(rule)):
+        function = UserFunction.of(rule) if callable(rule) else UserFunction.load(rule)
+        return Own(function.name, function)
     text = tidy(rule)
     if text in RULES:
         return RULES[text]

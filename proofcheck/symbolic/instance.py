@@ -14,7 +14,7 @@ from proofcheck.model.rules import Labelwise, Sorting, as_rule
 from proofcheck.progress import Clock
 
 from .constructions import Construction
-from .cross_check import labelling_of, ranking_by_groups
+from .cross_check import ranking_by_groups
 from .grouped import Grouped, require_pairwise
 from .proof import Proof
 from .terms import Values, number
@@ -45,7 +45,7 @@ class Instance:
             return ranking_by_groups(ranking_of(order), self._sizes)
         assert isinstance(known, Labelwise)
         bits = tuple(int(number(known.lead(P, group, ())) > 0) for group in P.labels())
-        return labelling_of(P.counts(bits), self._sizes)
+        return tuple(bit for bit, size in zip(bits, self._sizes) for _ in range(size))
 
     def risk(self, loss: str, output: str | Sequence[int]) -> Fraction:
         """A ranking loss lists the labellings, and a set loss does not."""

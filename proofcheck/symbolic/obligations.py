@@ -47,6 +47,7 @@ class Obligation:
             "hypotheses": list(map(written, self.hypotheses)),
             "goal": written(self.goal),
             "status": self.status,
+            "routine": self.routine,
             "example": written_values(self.example),
         }
 

@@ -11,6 +11,7 @@ from fractions import Fraction
 import numpy as np
 
 from proofcheck.kernel.forms import Form, Vote, combination
+from proofcheck.model.tree import Tree
 
 from .program import Program
 from .region import HALF, Region, contest
@@ -40,11 +41,12 @@ def approach(region: Region, votes: Votes, optimum: Point) -> Approach | None:
     """An approach to a point of `frozen(region, votes)`: without ties, if there is one."""
     space = region.space
     limit = _masses(space, optimum)
-    for tie_free in True, False:
+    is_tree = isinstance(region.problem.rule, Tree)  # then it has no ties to break
+    for tie_free in [False] if is_tree else [True, False]:
         nudge = _nudge(space, *_demands(region, votes, limit, tie_free))
         if nudge is not None:
             value = space.value(region.regret, limit)
-            return Approach(region, votes, value, limit, nudge, tie_free)
+            return Approach(region, votes, value, limit, nudge, tie_free or is_tree)
     return None
 
 
@@ -76,13 +78,13 @@ def _demands(
             non_negative += [drift, -1 * drift]
         if not differ_at_limit and vote != HALF:
             positive.append(differ)
-    for margin in region.margins.values():
+    for name, margin in region.margins.items():
         linear = combination(
             (c, first_order[s] if isinstance(s, Vote) else Form({s: 1}))
             for s, c in margin.terms.items()
         )
         if not space.value(linear, limit):
-            (positive if tie_free else non_negative).append(linear)
+            (positive if tie_free or name in region.strict else non_negative).append(linear)
     return positive, non_negative
 
 

@@ -9,6 +9,7 @@ from itertools import count
 
 from proofcheck.kernel.certificate import MAX_SPLITS
 from proofcheck.kernel.forms import Vote
+from proofcheck.model.arithmetic import simplest_between
 
 from .incumbents import Incumbents
 from .program import TOLERANCE, Leaf, Program, clearly_above
@@ -145,12 +146,4 @@ class Branching:
         low, high = part.intervals[pair]
         if low < HALF < high:  # this decides which marginal is the larger
             return pair, HALF
-        return pair, _simplest_between(low + (high - low) / 4, high - (high - low) / 4)
-
-
-def _simplest_between(low: Fraction, high: Fraction) -> Fraction:
-    """The fraction with the smallest denominator in [low, high], by continued fractions."""
-    whole = math.floor(low)
-    if math.ceil(low) <= high:
-        return Fraction(math.ceil(low))
-    return whole + 1 / _simplest_between(1 / (high - whole), 1 / (low - whole))
+        return pair, simplest_between(low + (high - low) / 4, high - (high - low) / 4)

@@ -6,6 +6,7 @@ from typing import Any
 
 from proofcheck.kernel.certificate import FORMAT
 from proofcheck.model.outputs import Output, output_json, spelt
+from proofcheck.model.tree import Tree
 
 from .approach import Approach
 from .branching import Proof, Split
@@ -24,6 +25,7 @@ def certificate_text(
         "given": [str(assumption) for assumption in problem.given],
         "lower": str(lower),
         "upper": None if solution.upper is None else str(solution.upper),
+        **({"tree": problem.rule.to_json()} if isinstance(problem.rule, Tree) else {}),
     }
     cases = [
         json.dumps(_case(case) | {"symmetry": symmetry, "proof": _proof(proof)})
@@ -43,7 +45,8 @@ def certificate_text(
 def _case(case: Case) -> dict[str, Any]:
     first = {"first": spelt(case.decision.first)} if case.decision.first else {}
     prediction, rival = output_json(case.decision.output), output_json(case.rival)
-    return {"prediction": prediction, "rival": rival, **first}
+    path = {"path": case.decision.path} if case.decision.path else {}
+    return {"prediction": prediction, "rival": rival, **first, **path}
 
 
 def _witness(found: Approach, rival: Output) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from typing import Literal
 import numpy as np
 
 from proofcheck.kernel.forms import Form, Vote
+from proofcheck.model.rules import Margin
 from proofcheck.model.statistics import Statistics
 
 from .problem import Case, Problem, singletons
@@ -35,11 +36,19 @@ class Region:
 
     @cached_property
     def margins(self) -> dict[str, Form]:
-        return dict(self.problem.rule.margins(self.space, self.case.decision))
+        return {margin.name: margin.value for margin in self._margins}
+
+    @cached_property
+    def strict(self) -> set[str]:
+        return {margin.name for margin in self._margins if margin.strict}
+
+    @cached_property
+    def _margins(self) -> list[Margin]:
+        return list(self.problem.rule.margins(self.space, self.case.decision))
 
     @cached_property
     def assumptions(self) -> dict[str, Form]:
-        return dict(self.problem.assumptions(self.space))
+        return self.problem.constraints(self.space)
 
     def widest_intervals(self) -> Intervals:
         intervals = dict.fromkeys(self.pairs, (Fraction(0), Fraction(1)))

@@ -10,6 +10,7 @@ import z3
 from proofcheck.errors import LimitError
 from proofcheck.model.outputs import all_labellings
 from proofcheck.model.rules import Decision
+from proofcheck.model.tree import Tree
 from proofcheck.progress import Clock
 from proofcheck.smt import Answer, all_of, any_of, ask, smt_lib
 
@@ -64,17 +65,22 @@ def second_opinion(
     rule, n = problem.rule, problem.n
     P, firsts = Z3Statistics(n), list(all_labellings(n)) if rule.two_stages else [()]
     risks = {output: P.risk(problem.loss, output) for output in rule.outputs(n)}
+    decisions = (
+        rule.leaves() if isinstance(rule, Tree) else starmap(Decision, product(risks, firsts))
+    )
     admissible = {
-        decision: all_of([margin.value >= 0 for margin in rule.margins(P, decision)])
-        for decision in starmap(Decision, product(risks, firsts))
+        decision: all_of(
+            m.value > 0 if m.strict else m.value >= 0 for m in rule.margins(P, decision)
+        )
+        for decision in decisions
     }
-    shared = [*P.definitions, *(margin.value >= 0 for margin in problem.assumptions(P))]
+    shared = [*P.definitions, *(value >= 0 for value in problem.constraints(P).values())]
 
     def question(threshold: Fraction, expected: Answer) -> Question:
         beaten = {
             h: any_of([risks[h] - risk > threshold for risk in risks.values()]) for h in risks
         }
-        ways = [z3.And(condition, beaten[h]) for (h, _), condition in admissible.items()]
+        ways = [z3.And(condition, beaten[h]) for (h, _, _), condition in admissible.items()]
         comment = f"Can the regret of {problem} exceed {threshold}?\nExpected: {expected}"
         logic = "QF_NRA" if rule.uses_votes else "QF_LRA"
         script = smt_lib([*shared, any_of(ways)], logic, comment)

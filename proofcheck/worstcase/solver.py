@@ -5,17 +5,17 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from fractions import Fraction
 
-from proofcheck.errors import InputError
 from proofcheck.kernel.check import MAX_N_UNAVERAGED
 from proofcheck.progress import Clock
 
 from .approach import Approach
 from .branching import Branching, Proof
+from .feasible import require_satisfiable
+from .hunt import hunt
 from .incumbents import Incumbents
 from .problem import Case, Problem
 from .program import Leaf, Program
 from .region import Region, Symmetry
-from .space import Space
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ class _Solver:
 
     def run(self, splits: int) -> Solution:
         incumbents = self.incumbents
-        self._require_satisfiable()
+        require_satisfiable(self.problem)
         self._find_any_witness()
         for case in self.clock.each(self.cases, f"n = {self.problem.n}: bounding cases"):
             self.proofs[case] = self.symmetry, self._bound(case)
@@ -91,14 +91,6 @@ class _Solver:
     def _priority(self, case: Case) -> tuple[int, int]:
         """Few groups first: they often hold the supremum, and the simplest witness of it."""
         return len(case.groups()) if self.averaged else 0, -case.disagreement()
-
-    def _require_satisfiable(self) -> None:
-        """Assumptions are linear and treat all labels alike, so one group of labels will do."""
-        space = Space((tuple(range(self.problem.n)),))
-        program = Program(space, space.one(), dict(self.problem.assumptions(space)))
-        if program.solution[0].bound is None:
-            given = " and ".join(map(str, self.problem.given))
-            raise InputError(f"no distribution on n = {self.problem.n} labels satisfies {given}")
 
     def _find_any_witness(self) -> None:
         """So that there is one to show even if time runs out at once."""
@@ -138,6 +130,8 @@ class _Solver:
         for _ in self.clock.each(range(splits), task):
             if not branching.step():
                 break
+        if splits and branching.ceiling() > self.incumbents.lower:
+            hunt(self.problem, self.incumbents, self.clock, examples=splits, seed=0)
         self.upper = branching.ceiling()
         for case, root in roots.items():
             self.proofs[case] = symmetry, root.proof(self.upper)

@@ -1,86 +1,33 @@
 """`worst_case`: solve, then let the kernel and the plain definitions check the answer."""
 
-import re
-import warnings
-import zlib
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
-from typing import Any
 
 from proofcheck import kernel
 from proofcheck.errors import InputError, InternalError
-from proofcheck.model.arithmetic import STRICT, Formula, Number, exact, named_values
+from proofcheck.model.arithmetic import Number, bound_at
 from proofcheck.model.assumptions import Assumption
-from proofcheck.model.losses import Loss, SetLoss, is_typed
-from proofcheck.model.rules import Optimal, Rule
+from proofcheck.model.evaluation import predict
+from proofcheck.model.losses import Loss, warn_of_zero_over_zero
+from proofcheck.model.rules import Optimal, Own, RuleLike
 from proofcheck.progress import Clock, Progress
-from proofcheck.verdicts import Verdict
 
 from .approach import simplified
 from .certificate import certificate_text
 from .problem import Problem, pose
+from .result import WorstCase
+from .search import SearchBudget, searched
 from .solver import default_splits, solve
-from .witness import Witness, best_rival, witness_of
+from .tracing import NOT_DETERMINISTIC, NotTraceable, trace
+from .witness import best_rival, simplest, witness_of
 
-
-@dataclass(frozen=True)
-class WorstCase:
-    """lower <= the supremum of the regret <= upper, over all distributions and tie-breaks.
-
-    `tie_free` is True if distributions without a tie approach the supremum, False if they do not,
-    and None if that is not established. `certificate` is JSON text that `verify` accepts.
-    """
-
-    rule: str
-    loss: str
-    n: int
-    given: tuple[str, ...]
-    lower: Fraction
-    upper: Fraction | None
-    certified: bool
-    tie_free: bool | None
-    timed_out: bool
-    witness: Witness = field(repr=False)
-    certificate: str = field(repr=False)
-    bound: Fraction | None = None
-
-    @property
-    def verdict(self) -> Verdict | None:
-        """On the claim that the regret never exceeds `bound`, if one was given."""
-        if self.bound is None:
-            return None
-        if self.lower > self.bound:
-            return Verdict.REFUTED
-        holds = self.upper is not None and self.upper <= self.bound
-        return Verdict.VERIFIED if holds else Verdict.UNDECIDED
-
-    def to_json(self) -> dict[str, Any]:
-        judged = {} if self.bound is None else {"bound": str(self.bound), "verdict": self.verdict}
-        return {
-            "n": self.n,
-            "lower": str(self.lower),
-            "upper": None if self.upper is None else str(self.upper),
-            "certified": self.certified,
-            "tie_free": self.tie_free,
-            "timed_out": self.timed_out,
-            "witness": self.witness.to_json(),
-            **judged,
-        }
-
-
-def file_stem(worst: WorstCase) -> str:
-    """A name for its files that differs whenever the problem does."""
-    words = [worst.rule, worst.loss, *worst.given]
-    stem = re.sub("[^a-z0-9]+", "-", "-".join(words)).strip("-")
-    if stem != "-".join(words):
-        stem = f"{stem[:60]}-{zlib.crc32(repr(words).encode()):08x}"
-    return f"{stem}-n{worst.n}"
+FALLBACK_EXAMPLES = 10_000
 
 
 def worst_case(
-    rule: str | Rule,
+    rule: RuleLike,
     loss: str | Loss,
     n: int,
     *,
@@ -95,17 +42,12 @@ def worst_case(
     `given` holds assumptions such as "marginal <= 1/2". `bound` is a number or a formula in n to
     judge. `splits` is the effort spent on closing a gap for `clr` and `rpc`. After `timeout`
     seconds the search stops, and the bounds found so far are checked and returned.
+
+    The rule may be your own function. If it cannot be traced, the result is a searched lower bound.
     """
     problem = pose(rule, loss, n, given)
     claimed = None if bound is None else bound_at(bound, problem.n)
     return certify(problem, Clock(timeout, progress), bound=claimed, splits=splits)
-
-
-def bound_at(bound: Number, n: int) -> Fraction:
-    """The value of a number, or of a formula in n."""
-    if isinstance(bound, str) and re.search("[a-z]", bound.lower()):
-        return Fraction(Formula.parse(bound, ["n"]).evaluate({"n": n}, STRICT))
-    return exact(bound)
 
 
 def certify(
@@ -118,7 +60,10 @@ def certify(
 ) -> WorstCase:
     if splits is not None and splits < 0:
         raise InputError(f"splits must be at least 0; got {splits}")
-    _warn_of_zero_over_zero(problem)
+    if isinstance(problem.rule, Own):
+        return certify_own(problem, clock, bound)[0]
+    for loss in {problem.loss, problem.rule.loss if isinstance(problem.rule, Optimal) else None}:
+        warn_of_zero_over_zero(loss, problem.n)
     effort = default_splits(problem.n) if splits is None else splits
     cuts = clock.cuts
     solution = solve(problem, clock, effort, reduced=reduced)
@@ -136,6 +81,7 @@ def certify(
     if bound is not None and not found.tie_free and untied and untied.value > bound:
         shown = simplified(untied)  # a refutation should not rest on a tie if it need not
         value = best_rival(shown)[1]
+    witness = witness_of(shown, value, beyond=bound)
     return WorstCase(
         rule=problem.rule.name,
         loss=problem.loss.name,
@@ -146,19 +92,27 @@ def certify(
         certified=verified.claim.upper is not None,
         tie_free=solution.tie_free,
         timed_out=clock.cuts > cuts,
-        witness=witness_of(shown, value, beyond=bound),
+        witness=witness,
         certificate=certificate,
         bound=bound,
+        counterexample=simplest(problem, witness, bound)
+        if bound is not None and lower > bound
+        else None,
     )
 
 
-def _warn_of_zero_over_zero(problem: Problem) -> None:
-    losses = [problem.loss, *([problem.rule.loss] if isinstance(problem.rule, Optimal) else [])]
-    for loss in dict.fromkeys(losses):
-        found = (
-            loss.zero_over_zero(problem.n) if isinstance(loss, SetLoss) and is_typed(loss) else []
-        )
-        if found:
-            others = f" and at {len(found) - 1} other counts" if len(found) > 1 else ""
-            message = f"{loss.name} meets 0/0, taken as 0, at {named_values(found[0])}{others}"
-            warnings.warn(message, stacklevel=4)
+def certify_own(
+    problem: Problem, clock: Clock, bound: Fraction | None
+) -> tuple[WorstCase, Problem]:
+    """The result, and the problem that it is about: with a tree for the rule, if it has one."""
+    assert isinstance(problem.rule, Own)
+    try:
+        traced = replace(problem, rule=trace(problem.rule.function, problem, clock))
+        worst = certify(traced, clock, bound=bound)
+        for witness in filter(None, (worst.witness, worst.counterexample)):
+            if predict(problem.rule, witness.distribution).output != witness.prediction:
+                raise NotTraceable(f"{NOT_DETERMINISTIC}, or acts otherwise on plain numbers")
+    except NotTraceable as reason:
+        found = searched(problem, clock, SearchBudget(examples=FALLBACK_EXAMPLES), bound=bound)
+        return replace(found, note=f"searched, not traced: {reason}"), problem
+    return worst, traced

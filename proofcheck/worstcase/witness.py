@@ -4,18 +4,25 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import Any
 
+from counterexamples.shrinking import shrink
 from proofcheck.errors import InternalError, LimitError
 from proofcheck.model.distribution import Distribution
 from proofcheck.model.evaluation import admits, bayes_optimum, predict, risk, satisfies
-from proofcheck.model.outputs import Labelling, Output, output_json
+from proofcheck.model.exact import ExactStatistics
+from proofcheck.model.outputs import Labelling, Output, output_json, spelt
+from proofcheck.notebook import html_paragraph
 
 from .approach import Approach
+from .feasible import spread_out
+from .problem import Problem
 from .space import Point, Space
 
 CLOSENESS = Fraction(1, 1000)  # of a witness's own regret to the value that it approaches
+MAX_TIES = 64  # outputs that are tried when a rule has a choice
+MAX_SHRUNK = 12  # labellings, and labels
 
 
 @dataclass(frozen=True)
@@ -47,6 +54,37 @@ class Witness:
             "epsilon": str(self.epsilon),
         }
 
+    def _repr_html_(self) -> str:
+        verb = "has a tie and may predict" if self.tied else "predicts"
+        return self.distribution._repr_html_() + html_paragraph(
+            f"The rule {verb} {spelt(self.prediction)} where {spelt(self.best)} is best. "
+            f"Its regret is {self.regret}."
+        )
+
+
+def witness_at(problem: Problem, P: Distribution) -> Witness:
+    """The worst that the rule may do on one distribution."""
+    decisions = islice(problem.rule.decisions(ExactStatistics(P)), MAX_TIES)
+    risks = {h: risk(problem.loss, P, h) for h in dict.fromkeys(d.output for d in decisions)}
+    worst, best = max(risks, key=risks.__getitem__), bayes_optimum(problem.loss, P)
+    regret = risks[worst] - risk(problem.loss, P, best)
+    return Witness(P, worst, best, regret, len(risks) > 1, P, None, Fraction(0))
+
+
+def simplest(problem: Problem, start: Witness, above: Fraction) -> Witness:
+    """A witness on few labellings, with small denominators, whose regret is still above this."""
+
+    def still_above(table: dict[Labelling, Fraction]) -> bool:
+        if not satisfies(P := Distribution(table), problem.given):
+            return False
+        found = witness_at(problem, P)
+        return found.regret > above and found.tied <= start.tied
+
+    masses = dict(start.distribution.masses)
+    if len(masses) > MAX_SHRUNK or problem.n > MAX_SHRUNK or not still_above(masses):
+        return start
+    return witness_at(problem, Distribution(shrink(masses, still_above)))
+
 
 def best_rival(found: Approach) -> tuple[Output, Fraction]:
     """The best output at the limit, and the regret against it.
@@ -54,7 +92,7 @@ def best_rival(found: Approach) -> tuple[Output, Fraction]:
     Short of the supremum, the rival of the approach's own case need not be the best.
     """
     problem, case = found.region.problem, found.region.case
-    limit = _spread(found.region.space, found.limit)
+    limit = spread_out(found.region.space, found.limit)
     best = bayes_optimum(problem.loss, limit)
     value = risk(problem.loss, limit, case.decision.output) - risk(problem.loss, limit, best)
     return (best, value) if value > found.value else (case.rival, found.value)
@@ -66,7 +104,7 @@ def witness_of(found: Approach, value: Fraction, beyond: Fraction | None = None)
     floor = value - CLOSENESS
     if beyond is not None and beyond < value:
         floor = max(floor, beyond)
-    spread = _spread(space, found.limit), _spread(space, found.nudge) if found.nudge else None
+    spread = spread_out(space, found.limit), spread_out(space, found.nudge) if found.nudge else None
     thinned = _thinned(space, found.limit), _thinned(space, found.nudge) if found.nudge else None
     if 3 * _support(*thinned) < _support(*spread):
         try:
@@ -113,14 +151,6 @@ def _mixture(limit: Distribution, nudge: Distribution, epsilon: Fraction) -> Dis
 
 def _support(*distributions: Distribution | None) -> int:
     return sum(len(P.masses) for P in distributions if P)
-
-
-def _spread(space: Space, point: Point) -> Distribution:
-    """Each cell's mass, shared evenly by all its labellings."""
-    shares = {cell: mass / space.cells.size(cell) for cell, mass in point.items()}
-    return Distribution(
-        {y: share for cell, share in shares.items() for y in space.cells.members(cell)}
-    )
 
 
 def _thinned(space: Space, point: Point) -> Distribution:

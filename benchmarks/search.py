@@ -1,0 +1,62 @@
+"""How much of the certified worst case `search` reaches, beside plain Hypothesis.
+
+Each gets the same seconds. The black box is the same rule behind a function, without the polish.
+Usage: search.py [SECONDS [N]]
+"""
+
+import sys
+import time
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
+from itertools import product
+
+from hypothesis import HealthCheck, given, settings, target
+
+from counterexamples import distributions
+from proofcheck import Distribution, predict, regret, search, worst_case
+
+RULES = ["clr", "br", "mode", "cc", "dbr", "gfm", "optimal:jaccard", "threshold:1/3"]
+LOSSES = ["hamming", "subset", "f1", "jaccard"]
+
+
+class TimeIsUp(BaseException):
+    pass
+
+
+def by_hypothesis(rule, loss, n, seconds):
+    deadline, values = time.monotonic() + seconds, []
+
+    @settings(
+        max_examples=1000, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+    )
+    @given(distributions(n))
+    def attempt(table):
+        if time.monotonic() > deadline:
+            raise TimeIsUp
+        values.append(regret(rule, loss, Distribution(table)))
+        target(float(values[-1]))
+
+    with suppress(TimeIsUp):
+        while True:
+            attempt()
+    return max(values)
+
+
+def shares(rule, loss, n, seconds):
+    def black_box(P):
+        return predict(rule, P._P.P).output
+
+    if best := worst_case(rule, loss, n).lower:
+        found = [search(r, loss, n, seconds=seconds).lower for r in (rule, black_box)]
+        return [float(value / best) for value in (*found, by_hypothesis(rule, loss, n, seconds))]
+    return None
+
+
+if __name__ == "__main__":
+    seconds, n = float((sys.argv[1:] or [15])[0]), int((sys.argv[2:] or [6])[0])
+    print(f"{'n = ' + str(n):26}{'search':>8}{'black box':>11}{'Hypothesis':>12}")
+    with ProcessPoolExecutor() as pool:
+        jobs = {pair: pool.submit(shares, *pair, n, seconds) for pair in product(RULES, LOSSES)}
+        for pair, job in jobs.items():
+            if row := job.result():
+                print(f"{' '.join(pair):26}{row[0]:8.1%}{row[1]:11.1%}{row[2]:12.1%}", flush=True)

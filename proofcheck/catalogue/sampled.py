@@ -1,0 +1,33 @@
+"""Verdicts on figures that can only be estimated."""
+
+from collections.abc import Sequence
+from statistics import fmean, stdev
+
+from proofcheck.verdicts import Verdict
+
+from .results import Counterexample, Finding
+
+ERRORS = 4  # standard errors on each side of an estimate
+OUT_OF_TIME = Finding(verdict=Verdict.UNDECIDED, scope="as time ran out")
+
+
+def agrees(
+    stated: float, slack: float, estimates: Sequence[float], sizes: tuple[int, ...]
+) -> Finding:
+    """`estimates` are independent. `slack` is for the source's own rounding and sampling."""
+    mean, error = fmean(estimates), ERRORS * stdev(estimates) / len(estimates) ** 0.5
+    found = f"{mean:.4f} ± {error:.4f} against the stated {stated} ± {slack}"
+    details = {"interval": [mean - error, mean + error], "stated": stated}
+    return sampled(abs(mean - stated) <= slack + error, found, sizes, details)
+
+
+def sampled(holds: bool, found: str, sizes: tuple[int, ...], details: dict[str, object]) -> Finding:
+    return Finding(
+        verdict=Verdict.SUPPORTED if holds else Verdict.REFUTED,
+        scope=f"by sampling: {found}",
+        evidence=("sampling",),
+        sizes=sizes,
+        counterexample=None
+        if holds
+        else Counterexample(f"The estimate is {found}.", None, details),
+    )

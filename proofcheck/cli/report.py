@@ -1,0 +1,91 @@
+"""`atlas` and `report`."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from proofcheck.files import make_folder, write_bytes, write_json, write_text
+from proofcheck.progress import Clock
+
+from .invocation import Status, invocation
+from .options import SIZES, Jobs, Json, Scheduler, parse_sizes
+from .text import heading, indented, plain, table
+
+
+def atlas(
+    n: Annotated[str | None, SIZES] = None,
+    rules: Annotated[list[str] | None, typer.Option("--rule", help="Only these.")] = None,
+    losses: Annotated[list[str] | None, typer.Option("--loss", help="Only these.")] = None,
+    splits: Annotated[
+        int | None, typer.Option(metavar="K", min=0, help="Effort on a gap, for clr and rpc.")
+    ] = None,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Save everything here, and resume from it.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """The worst case of every rule under every loss."""
+    with invocation(as_json) as run:
+        from proofcheck.jobs.workers import Workers
+        from proofcheck.report.figures import heat_map
+        from proofcheck.report.worst_case_pages import CONJECTURE, atlas_table, by_kind
+        from proofcheck.worstcase import atlas as engine
+
+        found = engine.atlas(
+            engine.SIZES if n is None else parse_sizes(n),
+            rules or engine.RULES,
+            losses or engine.LOSSES,
+            splits=engine.SPLITS if splits is None else splits,
+            workers=Workers(jobs, scheduler),
+            out=out,
+            clock=Clock(None, run.progress),
+        )
+        run.document["atlas"] = found.entries
+        run.show(plain("Worst-case regret; the kernel has verified every bound", "bold"))
+        for loss in dict.fromkeys(entry["loss"] for entry in found.entries):
+            header, rows = atlas_table([e for e in found.entries if e["loss"] == loss])
+            run.show(heading(f"Under {loss} loss"), indented(table(rows, header)))
+        run.show("", plain(CONJECTURE))
+        if out:
+            make_folder(out / "certificates")
+            for name, text in found.certificates.items():
+                write_text(out / "certificates" / name, text)
+            for kind, entries in by_kind(found.entries).items():
+                write_bytes(out / f"{kind}.png", heat_map(kind, entries).png)
+            write_json(out / "results.json", run.document)
+            run.line(f"Witnesses, certificates and heat maps are in {out}")
+
+
+def report(
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write.")],
+    subjects: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[ID|FILE]...", help="Claims, or results saved with --json."),
+    ] = None,
+    with_atlas: Annotated[
+        bool | None,
+        typer.Option("--atlas/--no-atlas", help="By default, with the whole catalogue."),
+    ] = None,
+    jobs: Jobs = None,
+    as_json: Json = False,
+) -> None:
+    """Write HTML, Markdown and LaTeX, with evidence that can be checked again."""
+    with invocation(as_json) as run:
+        from proofcheck.jobs.workers import Workers
+        from proofcheck.report.build import write_report
+
+        wanted = not subjects if with_atlas is None else with_atlas
+        written = write_report(
+            subjects or [], out, wanted, Workers(jobs), Clock(None, run.progress)
+        )
+        verdicts = Counter(result["verdict"] for result in written.results)
+        run.document |= {"out": str(out), "verdicts": verdicts}
+        if verdicts:
+            run.line(", ".join(f"{count} {verdict}" for verdict, count in verdicts.most_common()))
+        run.line(f"Open {out / 'index.html'}")
+        for error in written.errors:
+            run.fail(Status.INTERNAL_ERROR, "internal error", error)

@@ -1,0 +1,189 @@
+"""ARFF files in the dialects of Mulan and MEKA, dense and sparse.
+
+The usual libraries read neither the label markers nor sparse rows one at a time.
+"""
+
+import math
+import re
+from collections.abc import Iterator
+from itertools import accumulate
+from pathlib import Path
+from typing import NamedTuple
+from xml.etree import ElementTree
+
+from proofcheck.errors import InputError
+
+from .labelled import Features, Labelset, LabelSpec, Matrix, bit_of, chosen
+from .text import Line, all_lines, bad, excerpt, lines, suffix, warn
+
+_QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
+_ATTRIBUTE = re.compile(rf"(?i)@attribute\s+({_QUOTED}|[^\s{{'\"]+)\s*(\S.*)")
+_CELL = re.compile(rf"""((?:{_QUOTED}|[^,'"%])*)(,|%.*|$)""")
+
+
+class Attribute(NamedTuple):
+    line: int
+    name: str
+    values: list[str] | None  # None for a number; empty for text, which is no feature
+
+    @property
+    def default(self) -> str:
+        """What a sparse row leaves out."""
+        return self.values[0] if self.values else "0"
+
+
+def read_arff(path: Path, labels: LabelSpec, with_features: bool) -> Matrix:
+    text = (line for line in lines(path) if not line[1].startswith("%"))
+    relation, attributes = _header(path, text)
+    places = _label_places(path, relation, [attribute.name for attribute in attributes], labels)
+    for line, name, values in (attributes[place] for place in places):
+        if values and any(bit_of(value) is None for value in values):
+            listed = excerpt(",".join(values))
+            raise bad(path, line, f"{name!r} takes the values {listed}; a label is 0 or 1")
+    rows = _rows(path, text, attributes, places, with_features)
+    return Matrix([attributes[place].name for place in places], rows)
+
+
+def _header(path: Path, text: Iterator[Line]) -> tuple[str, list[Attribute]]:
+    relation, attributes = "", list[Attribute]()
+    for number, line in text:
+        keyword = line.split()[0].lower()
+        if keyword == "@data":
+            return relation, attributes
+        if keyword == "@relation":
+            relation = line
+        elif declared := _ATTRIBUTE.fullmatch(line):
+            name, kind = _unquoted(declared[1]), declared[2]
+            if nominal := re.fullmatch(r"\{(.*)\}\s*(%.*)?", kind):
+                values = list(map(_unquoted, _cells(path, number, nominal[1])))
+                attributes.append(Attribute(number, name, values))
+            elif known := re.match(r"(?i)(numeric|real|integer)\b|(string|date)\b", kind):
+                attributes.append(Attribute(number, name, None if known[1] else []))
+            else:
+                raise bad(path, number, f"the attribute type {excerpt(kind)} is not supported")
+        else:
+            raise bad(path, number, f"expected @relation, @attribute or @data; got {excerpt(line)}")
+    raise InputError(f"{path} has no @data line")
+
+
+def _label_places(path: Path, relation: str, names: list[str], labels: LabelSpec) -> list[int]:
+    if isinstance(labels, str) and suffix(Path(labels)) == ".xml":
+        return chosen(path, names, _names_in(Path(labels)))
+    if labels is not None:
+        return chosen(path, names, labels)
+    if xml := _xml_beside(path):  # it wins: filters leave a stale -C in some of Mulan's files
+        return chosen(path, names, _names_in(xml))
+    if meka := re.search(r"(?<![\w-])-C\s+(-?)([0-9]+)", relation, re.I):
+        if "weka.filters.unsupervised.attribute.Remove" in relation:
+            warn(path, 1, f"attributes were removed, so {meka[0]!r} may be stale; see --labels")
+        return chosen(path, names, f"{'last' if meka[1] else 'first'}:{meka[2]}")
+    raise InputError(
+        f"{path} does not say which attributes are labels: it has no XML file beside it, and no "
+        "-C in its relation. Give --labels FILE.xml, first:K, last:K or their names"
+    )
+
+
+def _xml_beside(path: Path) -> Path | None:
+    stem = re.sub(r"(\.arff)?(\.gz|\.bz2)?$", "", path.name.lower(), count=1)
+    beside = {file.name.lower(): file for file in path.parent.iterdir()}
+    stems = stem, re.sub(r"[-_.](train|test)\d*$", "", stem)
+    names = (f"{stem}.xml{packed}" for stem in stems for packed in ("", ".gz", ".bz2"))
+    return next((beside[name] for name in names if name in beside), None)
+
+
+def _names_in(xml: Path) -> list[str]:
+    try:
+        root = ElementTree.fromstring(re.sub(r"^\s*<\?xml[^>]*>", "", "".join(all_lines(xml))))
+    except ElementTree.ParseError as error:
+        raise bad(xml, error.position[0], f"not valid XML: {error}") from None
+    found = [e.get("name") for e in root.iter() if e.tag.rpartition("}")[2].lower() == "label"]
+    if not found or None in found:
+        raise InputError(f'{xml} must list its labels as <label name="...">')
+    return list(map(str, found))
+
+
+def _unquoted(text: str) -> str:
+    if (text := text.strip())[:1] not in ("'", '"'):
+        return text
+    return re.sub(r"\\(.)", lambda m: {"n": "\n", "t": "\t"}.get(m[1], m[1]), text[1:-1])
+
+
+def _cells(path: Path, number: int, line: str) -> list[str]:
+    if not re.search("['\"%]", line):
+        return line.split("," if "," in line or "\t" not in line else "\t")
+    cells, start = [], 0
+    while cell := _CELL.match(line, start):
+        cells.append(cell[1])
+        if cell[2] != ",":
+            return cells
+        start = cell.end()
+    raise bad(path, number, "a quotation is not closed")
+
+
+def _rows(
+    path: Path, text: Iterator[Line], attributes: list[Attribute], places: list[int], features: bool
+) -> Iterator[tuple[Labelset, Features]]:
+    known: dict[tuple[str, ...], Labelset] = {}
+    defaults = [attributes[place].default for place in places]
+    encode = _Encoder(attributes, places)
+    for number, line in text:
+        if line.startswith("{"):
+            row = _sparse(path, number, line, len(attributes))
+            cells = tuple(map(row.get, places, defaults))
+        else:
+            if len(dense := _cells(path, number, line)) != len(attributes):
+                raise bad(path, number, f"expected {len(attributes)} values; got {len(dense)}")
+            row, cells = dict(enumerate(dense)) if features else {}, tuple(dense[p] for p in places)
+        if cells not in known:
+            bits = [bit_of(_unquoted(cell)) for cell in cells]
+            if None in bits:
+                name, cell = attributes[places[bits.index(None)]].name, cells[bits.index(None)]
+                raise bad(path, number, f"the label {name!r} is {excerpt(cell)}, and not 0 or 1")
+            known[cells] = tuple(i for i, bit in enumerate(bits) if bit)
+        try:
+            yield known[cells], encode(row) if features else {}
+        except ValueError as error:
+            raise bad(path, number, str(error)) from None
+
+
+def _sparse(path: Path, number: int, line: str, width: int) -> dict[int, str]:
+    if not (braced := re.fullmatch(rf"""\{{((?:{_QUOTED}|[^{{}}'"])*)\}}\s*(%.*)?""", line)):
+        raise bad(path, number, "a sparse row is {INDEX VALUE, ...} alone, without a weight")
+    row = {}
+    for cell in _cells(path, number, braced[1].replace("\t", " ")) if braced[1].strip() else ():
+        index, _, value = cell.strip().partition(" ")
+        if not re.fullmatch("[0-9]{1,9}", index) or not value or int(index) >= width:
+            raise bad(
+                path, number, f"expected an index below {width} and a value; got {excerpt(cell)}"
+            )
+        if int(index) in row:
+            raise bad(path, number, f"the index {index} is given twice")
+        row[int(index)] = value
+    return row
+
+
+class _Encoder:
+    """A number is one feature. A nominal attribute has one for each value after its first."""
+
+    def __init__(self, attributes: list[Attribute], places: list[int]) -> None:
+        self._attributes, self._labels = attributes, set(places)
+        widths = (
+            0 if i in self._labels else 1 if a.values is None else len(a.values[1:])
+            for i, a in enumerate(attributes)
+        )
+        self._starts = [0, *accumulate(widths)]
+
+    def __call__(self, row: dict[int, str]) -> Features:
+        features = {}
+        for place, cell in row.items():
+            (_, name, values), start = self._attributes[place], self._starts[place]
+            if place in self._labels or values == []:
+                continue
+            if values is None:
+                features[start] = math.nan if cell.strip() == "?" else float(_unquoted(cell))
+            elif cell.strip() != "?":
+                if _unquoted(cell) not in values:
+                    raise ValueError(f"{excerpt(cell)} is not a value of {name!r}")
+                if rank := values.index(_unquoted(cell)):
+                    features[start + rank - 1] = 1.0
+        return features

@@ -1,0 +1,99 @@
+"""What `evaluate` finds."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any
+
+from proofcheck.model.distribution import Distribution
+from proofcheck.model.outputs import Output, output_json, spelt
+from proofcheck.notebook import html_paragraph, html_table
+
+POOLED = (
+    "The rows are pooled into one distribution, which ignores the features. These are the regrets "
+    "of one prediction for all rows, and not those of a trained model."
+)
+
+
+@dataclass(frozen=True)
+class Dependence:
+    """Two labels by name, with their exact covariance."""
+
+    labels: tuple[str, str]
+    covariance: Fraction
+    correlation: float
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """One rule's prediction, and its figures by loss.
+
+    A regret is None where the optimum is out of reach; `regret_bounds` then encloses it. If the
+    rule itself is out of reach, so is everything, and `note` says why.
+    """
+
+    prediction: Output | None
+    tied: bool | None
+    risk: Mapping[str, Fraction | None]
+    regret: Mapping[str, Fraction | None]
+    regret_bounds: Mapping[str, tuple[Fraction, Fraction]] = field(default_factory=dict)
+    worst_case: Mapping[str, Fraction] = field(default_factory=dict)  # where it is cheap
+    note: str | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        def exact(figures: Mapping[str, Fraction | None]) -> dict[str, str | None]:
+            return {loss: None if x is None else str(x) for loss, x in figures.items()}
+
+        return {
+            "prediction": self.prediction and output_json(self.prediction),
+            "tied": self.tied,
+            "risk": exact(self.risk),
+            "regret": exact(self.regret),
+            "regret_bounds": {loss: list(map(str, b)) for loss, b in self.regret_bounds.items()},
+            "worst_case": exact(self.worst_case),
+            **({"note": self.note} if self.note else {}),
+        }
+
+    def shown(self, loss: str) -> str:
+        if loss in self.regret_bounds:
+            return "{:.3f}..{:.3f}".format(*map(float, self.regret_bounds[loss]))
+        regret = self.regret.get(loss)
+        return "" if regret is None else f"{float(regret):.4f}" if regret else "0"
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """`rows` is None for a distribution that was given as masses."""
+
+    labels: tuple[str, ...]
+    rows: int | None
+    labelsets: int
+    cardinality: Fraction
+    distribution: Distribution = field(repr=False)
+    dependencies: tuple[Dependence, ...] = field(repr=False)
+    rules: Mapping[str, Outcome] = field(repr=False)
+    notes: tuple[str, ...] = field(repr=False)
+
+    def to_json(self) -> dict[str, Any]:
+        dependencies = [vars(d) | {"covariance": str(d.covariance)} for d in self.dependencies]
+        return {
+            "labels": self.labels,
+            **({} if self.rows is None else {"rows": self.rows}),
+            "labelsets": self.labelsets,
+            "cardinality": str(self.cardinality),
+            "marginals": [str(self.distribution.marginal(i)) for i in range(len(self.labels))],
+            "dependencies": dependencies,
+            "rules": {name: outcome.to_json() for name, outcome in self.rules.items()},
+            "notes": self.notes,
+        }
+
+    def _repr_html_(self) -> str:
+        losses = list(dict.fromkeys(loss for o in self.rules.values() for loss in o.regret))
+        rows = (
+            [name, spelt(o.prediction) + " (tie)" * bool(o.tied), *map(o.shown, losses)]
+            for name, o in self.rules.items()
+            if o.prediction
+        )
+        table = html_table(["rule", "prediction", *(f"{loss} regret" for loss in losses)], rows)
+        notes = "".join(map(html_paragraph, self.notes))
+        return html_paragraph(", ".join(self.labels), "Labels:") + table + notes

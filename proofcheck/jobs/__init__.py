@@ -1,0 +1,1 @@
+"""The one parallel, resumable runner: in this process, in local ones, or on Dask."""

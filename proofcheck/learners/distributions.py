@@ -1,0 +1,102 @@
+"""A model's distribution over labellings for each row, and the best prediction under it."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from proofcheck.errors import InputError, LimitError
+from proofcheck.model.distribution import Distribution
+from proofcheck.model.evaluation import bayes_optimum
+from proofcheck.model.losses import HAMMING, SUBSET, SetLoss, as_loss
+from proofcheck.model.rules import Optimal
+
+from .base import Array, beside, chance_of_one
+
+MAX_N_DENSE = 14
+MAX_CELLS = 1 << 27  # rows times labellings: 1 GB
+_CHUNK = 1 << 22  # numbers in one array of intermediate results
+
+
+@dataclass(frozen=True)
+class Joint:
+    """`probabilities[row, k]` belongs to `labellings[k]`. These are in lexicographic order."""
+
+    labellings: Array
+    probabilities: Array
+
+    def distribution(self, row: int) -> Distribution:
+        """One row's, with each float taken exactly as it is."""
+        masses = map(Fraction, self.probabilities[row].tolist())
+        return Distribution(dict(zip(map(tuple, self.labellings.tolist()), masses)), normalize=True)
+
+    def risks(self, loss: str, predictions: Array) -> Array:
+        """The expected loss of each row's prediction."""
+        known, n = _set_loss(loss), self.labellings.shape[1]
+        distinct, which = np.unique(np.asarray(predictions, dtype=int), axis=0, return_inverse=True)
+        risks, sizes = np.empty(len(self.probabilities)), self.labellings.sum(axis=1)
+        for place, h in enumerate(distinct):
+            kinds, kind_of = np.unique(sizes * (n + 1) + self.labellings @ h, return_inverse=True)
+            counts = (divmod(kind, n + 1) for kind in kinds.tolist())
+            losses = np.array(
+                [known.at(n, size, int(h.sum()), hits) for size, hits in counts], float
+            )
+            rows = which.ravel() == place
+            risks[rows] = self.probabilities[rows] @ losses[kind_of]
+        return risks
+
+    def best(self, loss: str) -> Array:
+        """For each row, a prediction of least expected loss among all 2^n."""
+        known, n = _set_loss(loss), self.labellings.shape[1]
+        if known == HAMMING:
+            return (self.probabilities @ self.labellings > 0.5).astype(int)
+        if known == SUBSET:
+            return self.labellings[self.probabilities.argmax(axis=1)]
+        if n > MAX_N_DENSE:
+            rows = range(len(self.probabilities))
+            return np.array([bayes_optimum(known, self.distribution(row)) for row in rows])
+
+        from proofcheck.simulation.batch import Batch  # the compiler is slow to import
+        from proofcheck.simulation.rules import predictions
+
+        found, bits = [], 1 << np.arange(n)[::-1]
+        for start in range(0, len(self.probabilities), _CHUNK >> n):
+            part = self.probabilities[start : start + (_CHUNK >> n)]
+            masses = np.zeros((len(part), 1 << n))
+            masses[:, self.labellings @ bits] = part
+            found.append(predictions(Optimal(known.name, known), Batch(masses)))
+        return (np.concatenate(found)[:, None] & bits > 0).astype(int)
+
+
+def _set_loss(loss: str) -> SetLoss:
+    if not isinstance(known := as_loss(loss), SetLoss):
+        raise InputError(f"decoding needs a set loss, and {known.name} is a loss for rankings")
+    return known
+
+
+def chain_joint(chain: Array, X: Array) -> Joint:
+    """Ask each link of a fitted `ClassifierChain` about every value of the labels before it."""
+    n, rows = len(chain.estimators_), X.shape[0]
+    if chain.chain_method_ != "predict":
+        raise InputError("a chain has a joint distribution only if it passes on bits, not scores")
+    if n > MAX_N_DENSE or rows << n > MAX_CELLS:
+        raise LimitError(
+            f"a chain's joint is limited to {MAX_N_DENSE} labels, and to {MAX_CELLS:,} rows times "
+            f"labellings; got {n} labels and {rows:,} rows. Use a powerset model, or fewer rows"
+        )
+    masses = np.ones((rows, 1))
+    for i, link in enumerate(chain.estimators_):
+        prefixes, step = _all_labellings(i), 1 + _CHUNK // (X.shape[1] + n << i)
+        parts = (np.arange(start, min(start + step, rows)) for start in range(0, rows, step))
+        asked = (
+            beside(X[part.repeat(1 << i)], np.tile(prefixes, (len(part), 1))) for part in parts
+        )
+        ones = np.concatenate([chance_of_one(link, x) for x in asked]).reshape(rows, -1)
+        masses = np.stack([masses * (1 - ones), masses * ones], axis=2).reshape(rows, -1)
+    labellings = _all_labellings(n)
+    in_chain_order = labellings[:, list(chain.order_)] @ (1 << np.arange(n)[::-1])
+    return Joint(labellings, masses[:, in_chain_order])
+
+
+def _all_labellings(n: int) -> Array:
+    return np.arange(1 << n)[:, None] >> np.arange(n)[::-1] & 1

@@ -1,0 +1,65 @@
+"""Learners with a classifier for each pair of labels: Algorithms 1 and 2 of the thesis."""
+
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from proofcheck.errors import unknown_name
+
+from .base import Array, Learner, SetLearner, chance_of_one
+
+_VOTES = ("hard", "weighted")
+
+
+class PairwiseRanking(Learner):
+    """It predicts each label's rank, from 1. Ties go to the lower index.
+
+    A pair is trained on the rows where its labels differ, and votes 1/2 if there are none. With
+    `votes="weighted"` a vote is a probability, as in the rule `rpc`.
+    """
+
+    def __init__(self, estimator: Any = None, *, votes: str = "hard") -> None:
+        self.estimator, self.votes = estimator, votes
+
+    def decision_function(self, X: Array) -> Array:
+        """Each label's score. Higher is better."""
+        return self._scores(self._features(X))
+
+    def _fit(self, X: Array, Y: Array) -> None:
+        if self.votes not in _VOTES:
+            raise unknown_name("kind of votes", str(self.votes), _VOTES)
+        self.estimators_ = {}
+        for i, j in combinations(range(Y.shape[1]), 2):
+            if (differ := Y[:, i] != Y[:, j]).any():
+                self.estimators_[i, j] = self._trained(X[differ], Y[differ, i])
+
+    def _vote(self, fitted: Any, X: Array) -> Array:
+        return fitted.predict(X) if self.votes == "hard" else chance_of_one(fitted, X)
+
+    def _scores(self, X: Array) -> Array:
+        scores = np.full((X.shape[0], self.n_labels_), (self.n_labels_ - 1) / 2)
+        for (i, j), fitted in self.estimators_.items():
+            lead = self._vote(fitted, X) - 0.5
+            scores[:, i] += lead
+            scores[:, j] -= lead
+        return scores
+
+    def _predict(self, X: Array) -> Array:
+        return np.argsort(np.argsort(-self._scores(X), axis=1, kind="stable"), axis=1) + 1
+
+
+class CalibratedLabelRanking(SetLearner, PairwiseRanking):
+    """It predicts the labels that outscore an artificial one, which votes as BR does."""
+
+    def _fit(self, X: Array, Y: Array) -> None:
+        super()._fit(X, Y)
+        self.relevance_ = [self._trained(X, column) for column in Y.T]
+
+    def _scores(self, X: Array) -> Array:
+        """Less the score of the artificial label."""
+        own = np.column_stack([self._vote(fitted, X) for fitted in self.relevance_])
+        return super()._scores(X) + own - (1 - own).sum(axis=1, keepdims=True)
+
+    def _predict(self, X: Array) -> Array:
+        return self._scores(X) > 0

@@ -1,0 +1,59 @@
+"""Learners that make one class of each labelset."""
+
+import warnings
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+from sklearn.utils import check_random_state
+
+from proofcheck.errors import InputError
+from proofcheck.model.losses import SUBSET, as_loss
+
+from .base import Array, SetLearner, probabilities
+from .distributions import Joint
+
+
+class LabelPowerset(SetLearner):
+    """For any `loss` but subset it decodes the class probabilities; for Hamming, by marginals."""
+
+    def __init__(self, estimator: Any = None, *, loss: str = "subset") -> None:
+        self.estimator, self.loss = estimator, loss
+
+    def _fit(self, X: Array, Y: Array) -> None:
+        self.labelsets_, classes = np.unique(Y, axis=0, return_inverse=True)
+        with warnings.catch_warnings():  # many rare classes are the nature of this method
+            warnings.filterwarnings("ignore", "The number of unique classes")
+            self.estimator_ = self._trained(X, classes.ravel())
+
+    def _joint(self, X: Array) -> Joint:
+        return Joint(self.labelsets_, probabilities(self.estimator_, X))
+
+    def _predict(self, X: Array) -> Array:
+        if as_loss(self.loss) == SUBSET:
+            return self.labelsets_[self.estimator_.predict(X)]
+        return self._joint(X).best(self.loss)
+
+
+class RAkEL(SetLearner):
+    """A label powerset on each block of a random partition into blocks of k labels."""
+
+    def __init__(self, estimator: Any = None, *, k: int = 3, random_state: Any = None) -> None:
+        self.estimator, self.k, self.random_state = estimator, k, random_state
+
+    def _fit(self, X: Array, Y: Array) -> None:
+        if not isinstance(self.k, Integral) or self.k < 1:
+            raise InputError(f"k must be a whole number of labels, at least 1; got {self.k!r}")
+        order = check_random_state(self.random_state).permutation(Y.shape[1])
+        self.blocks_: list[Array] = [
+            np.sort(order[i : i + self.k]) for i in range(0, len(order), self.k)
+        ]
+        self.estimators_: list[LabelPowerset] = [
+            LabelPowerset(self.estimator) for _ in self.blocks_
+        ]
+        for powerset, block in zip(self.estimators_, self.blocks_):
+            powerset._fit(X, Y[:, block])  # a block may hold one label alone
+
+    def _predict(self, X: Array) -> Array:
+        bits: Array = np.hstack([powerset._predict(X) for powerset in self.estimators_])
+        return bits[:, np.argsort(np.concatenate(self.blocks_))]

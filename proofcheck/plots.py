@@ -1,0 +1,28 @@
+"""What all plots share. Nothing here touches matplotlib's global state."""
+
+from io import BytesIO
+from itertools import cycle, islice
+from typing import Any
+
+from matplotlib.figure import Figure
+
+# Okabe and Ito's colours, with a marker each, so that no series rests on colour alone.
+_COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000"]
+STYLES: list[dict[str, Any]] = [
+    {"color": colour, "marker": marker, "markersize": 5, "fillstyle": "none", "linewidth": 1.2}
+    for colour, marker in islice(zip(cycle(_COLOURS), cycle("os^vDxP+")), 56)
+]
+
+
+def new_figure(width: float, height: float) -> Any:
+    return Figure(figsize=(width, height), layout="constrained")
+
+
+def literal(text: str) -> str:
+    """So that a user's name is not read as mathematics."""
+    return text.replace("$", r"\$")
+
+
+def png(figure: Any, dpi: int = 110) -> bytes:
+    figure.savefig(buffer := BytesIO(), format="png", dpi=dpi, metadata={"Software": None})
+    return buffer.getvalue()

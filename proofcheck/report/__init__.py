@@ -1,0 +1,1 @@
+"""Reports in HTML, Markdown and LaTeX. Results become blocks, and each format renders those."""

@@ -1,0 +1,82 @@
+"""One HTML page that needs no network and runs no script."""
+
+from base64 import b64encode
+from collections.abc import Sequence
+from html import escape
+from importlib.resources import files
+
+from .blocks import (
+    Badge,
+    Block,
+    Bullets,
+    Code,
+    Command,
+    Figure,
+    Formula,
+    Heading,
+    Inline,
+    Link,
+    Paragraph,
+    Strong,
+    Table,
+    Text,
+    inlines,
+)
+from .figures import typeset
+
+
+def as_html(blocks: Sequence[Block]) -> str:
+    title = next(block.text for block in blocks if isinstance(block, Heading))
+    style = files(__package__).joinpath("style.css").read_text(encoding="utf-8")
+    head = (
+        '<meta charset="utf-8">\n<meta name="viewport" content="width=device-width, initial-scale=1">'
+        f"\n<title>{escape(title)}</title>\n<style>\n{style}</style>"
+    )
+    body = "\n".join(map(_block, blocks))
+    return f'<!doctype html>\n<html lang="en">\n<head>\n{head}\n</head>\n<body>\n{body}\n</body>\n</html>\n'
+
+
+def _block(block: Block) -> str:
+    match block:
+        case Heading(level, text, anchor):
+            named = f' id="{escape(anchor)}"' if anchor else ""
+            return f"<h{level}{named}>{escape(text)}</h{level}>"
+        case Paragraph(text, is_aside):
+            return ('<p class="aside">' if is_aside else "<p>") + f"{_text(text)}</p>"
+        case Bullets(items, numbered):
+            return _tag("ol" if numbered else "ul", *(_tag("li", _text(item)) for item in items))
+        case Table(header, rows):
+            head = _tag("tr", *(_tag("th", escape(title)) for title in header))
+            body = (_tag("tr", *(_tag("td", _text(cell)) for cell in row)) for row in rows)
+            return f'<div class="wide">{_tag("table", head, *body)}</div>'
+        case Formula(latex):
+            return f'<div class="wide formula">{_image("svg+xml", typeset(latex), latex)}</div>'
+        case Command(line):
+            return _tag("pre", escape(line))
+        case Figure(_, description, png, inches):
+            return f'<figure style="max-width: {inches * 6}rem">{_image("png", png, description)}</figure>'
+
+
+def _tag(name: str, *content: str) -> str:
+    return f"<{name}>{''.join(content)}</{name}>"
+
+
+def _image(kind: str, content: bytes, description: str) -> str:
+    return f'<img alt="{escape(description)}" src="data:image/{kind};base64,{b64encode(content).decode()}">'
+
+
+def _text(text: Text) -> str:
+    return "".join(map(_inline, inlines(text)))
+
+
+def _inline(part: Inline) -> str:
+    match part:
+        case Strong(text):
+            return _tag("strong", escape(text))
+        case Code(text):
+            return _tag("code", escape(text))
+        case Link(text, anchor):
+            return f'<a href="#{escape(anchor)}">{escape(text)}</a>'
+        case Badge(verdict):
+            return f'<span class="badge {escape(verdict)}">{escape(verdict)}</span>'
+    return escape(part)

@@ -1,0 +1,71 @@
+"""Markdown with tables and $$ mathematics, as GitHub and Pandoc read it."""
+
+import re
+from collections.abc import Sequence
+
+from .blocks import (
+    Badge,
+    Block,
+    Bullets,
+    Code,
+    Command,
+    Figure,
+    Formula,
+    Heading,
+    Inline,
+    Link,
+    Paragraph,
+    Strong,
+    Table,
+    Text,
+    inlines,
+)
+
+
+def as_markdown(blocks: Sequence[Block]) -> str:
+    return "\n\n".join(map(_block, blocks)) + "\n"
+
+
+def _block(block: Block) -> str:
+    match block:
+        case Heading(level, text, anchor):
+            return f'<a id="{anchor}"></a>\n\n' * bool(anchor) + f"{'#' * level} {_escaped(text)}"
+        case Paragraph(text):
+            return _line(text)
+        case Bullets(items, numbered):
+            marks = (f"{k}." if numbered else "-" for k in range(1, len(items) + 1))
+            return "\n".join(f"{mark} {_line(item)}" for mark, item in zip(marks, items))
+        case Table(header, rows):
+            lines = [map(_text, header), ["---"] * len(header), *(map(_text, row) for row in rows)]
+            return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+        case Formula(latex):
+            return f"$$\n{latex}\n$$"
+        case Command(line):
+            return "    " + " ".join(line.splitlines())
+        case Figure(name, description):
+            return f"![{_escaped(description)}](figures/{name}.png)"
+
+
+def _line(text: Text) -> str:
+    """At the start of a line, a few more characters have a meaning."""
+    return re.sub(r"^(\d+(?=[.)] )|(?=[-+=]))", r"\1\\", _text(text).lstrip())
+
+
+def _text(text: Text) -> str:
+    return "".join(map(_inline, inlines(text)))
+
+
+def _inline(part: Inline) -> str:
+    match part:
+        case Strong(text) | Badge(text):
+            return f"**{_escaped(text)}**"
+        case Code(text):
+            return f"`{text}`" if re.fullmatch(r"[^`|<\n]+", text) else _escaped(text)
+        case Link(text, anchor):
+            return f"[{_escaped(text)}](#{anchor})"
+    return _escaped(part)
+
+
+def _escaped(text: str) -> str:
+    plain = re.sub(r"[\\`*_\[\]|$#~^]", r"\\\g<0>", re.sub(r"\s", " ", text))
+    return plain.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")

@@ -1,0 +1,1 @@
+"""Random probability trees, and rules and risks on many of them at once, in floating point."""

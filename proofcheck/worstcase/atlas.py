@@ -1,0 +1,94 @@
+"""The atlas: the worst case of every built-in rule under every loss that fits it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import partial
+from pathlib import Path
+
+from proofcheck.errors import InputError, LimitError
+from proofcheck.jobs.folder import Document, Folder
+from proofcheck.jobs.runner import Job, run_jobs
+from proofcheck.jobs.workers import Workers
+from proofcheck.model.losses import RankingLoss, as_loss
+from proofcheck.model.rules import Own, as_rule
+from proofcheck.progress import Clock
+
+from .guessing import guess_within
+from .problem import Problem, largest_n, pose
+from .result import file_stem
+from .supremum import certify
+
+RULES = (
+    *("br", "mode", "cc", "dbr", "rakel:2", "gfm", "optimal:jaccard", "clr", "clr-hard"),
+    *("threshold:1/3", "top:1", "marginals", "rpc", "rpc-hard"),
+)
+LOSSES = (
+    *("hamming", "subset", "f1", "fbeta:2", "jaccard"),
+    *("rank", "rank-normalized", "coverage", "search-length"),
+)
+SIZES = range(2, 6)
+SPLITS = 300
+
+
+@dataclass(frozen=True)
+class Atlas:
+    """Each entry is what `regret --json` gives for one rule and loss. Certificates go by name."""
+
+    entries: list[Document]
+    certificates: dict[str, str] = field(repr=False)
+
+
+def atlas(
+    sizes: Sequence[int] = SIZES,
+    rules: Sequence[str] = RULES,
+    losses: Sequence[str] = LOSSES,
+    *,
+    splits: int = SPLITS,
+    workers: Workers,
+    out: Path | None = None,
+    clock: Clock,
+) -> Atlas:
+    """Sizes past a rule's limit are left out of its entries."""
+    known, judged = dict.fromkeys(map(as_rule, rules)), dict.fromkeys(map(as_loss, losses))
+    if any(isinstance(rule, Own) for rule in known):
+        raise InputError("the atlas is of built-in rules; give your own to `regret`")
+    if max(sizes) > (limit := max(map(largest_n, known))):
+        raise LimitError(f"these rules are limited to n <= {limit}; got n = {max(sizes)}")
+    problems = [
+        pose(rule, loss, n)
+        for rule in known
+        for loss in judged
+        for n in sizes
+        if isinstance(loss, RankingLoss) == rule.ranks and n <= largest_n(rule)
+    ]
+    if not problems:
+        raise InputError("no rule fits any of the losses at these sizes")
+    jobs = [Job(file_stem(problem), partial(_cell, problem, splits)) for problem in problems]
+    folder = None if out is None else Folder(out, {"command": "atlas", "splits": splits})
+    cells = run_jobs(jobs, "computing the atlas", workers, folder, clock)
+
+    entries: dict[tuple[str, str], list[Document]] = {}
+    for job, problem, cell in zip(jobs, problems, cells):
+        named = cell["result"] | {"certificate": f"{job.key}.json"}
+        entries.setdefault((problem.rule.name, problem.loss.name), []).append(named)
+    return Atlas(
+        [
+            {"rule": rule, "loss": loss, "formula": _formula(results), "results": results}
+            for (rule, loss), results in entries.items()
+        ],
+        {f"{job.key}.json": cell["certificate"] for job, cell in zip(jobs, cells)},
+    )
+
+
+def _cell(problem: Problem, splits: int, part: int) -> Document:
+    worst = certify(problem, Clock(), splits=splits)
+    return {"result": worst.to_json(), "certificate": worst.certificate}
+
+
+def _formula(results: list[Document]) -> str | None:
+    return guess_within({r["n"]: bounds_of(r) for r in results})
+
+
+def bounds_of(result: Document) -> tuple[Fraction, Fraction | None]:
+    return Fraction(result["lower"]), None if result["upper"] is None else Fraction(result["upper"])
