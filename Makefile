@@ -3,7 +3,7 @@ VENV := .venv
 BIN := $(VENV)/bin
 BENCHMARKS ?= worst_case cliques search simulation readers
 
-.PHONY: run test lint benchmark clean
+.PHONY: run test lint benchmark findings clean
 
 run: $(VENV)/.installed
 	$(BIN)/python -m proofcheck theorem 4.1
@@ -19,6 +19,9 @@ lint: $(VENV)/.installed-dev
 
 benchmark: $(VENV)/.installed-dev
 	for name in $(BENCHMARKS); do $(BIN)/python benchmarks/$$name.py || exit; done
+
+findings: $(VENV)/.installed-dev
+	$(BIN)/python docs/findings.py
 
 clean:
 	rm -rf $(VENV) build dist *.egg-info

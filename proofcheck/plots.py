@@ -7,10 +7,10 @@ from typing import Any
 from matplotlib.figure import Figure
 
 # Okabe and Ito's colours, with a marker each, so that no series rests on colour alone.
-_COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000"]
+_COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#888888"]
 STYLES: list[dict[str, Any]] = [
     {"color": colour, "marker": marker, "markersize": 5, "fillstyle": "none", "linewidth": 1.2}
-    for colour, marker in islice(zip(cycle(_COLOURS), cycle("os^vDxP+")), 56)
+    for colour, marker in islice(zip(cycle(_COLOURS), cycle("os^vDxP*<")), 72)
 ]
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from fractions import Fraction as F
 from functools import cache
 
+import findings
 import pytest
 from other_solver import cvc5_answer
 from rich.cells import cell_len
@@ -12,6 +13,7 @@ from sympy import Rational
 
 import proofcheck
 from proofcheck.catalogue.index import find
+from proofcheck.catalogue.slides import stand_ins
 from proofcheck.catalogue.thesis.chapter_2.equation_2_5 import Optimiser
 from proofcheck.catalogue.thesis.chapter_3.section_3_2_partitions import from_b_or_lowest
 from proofcheck.catalogue.thesis.chapter_5 import algorithm_3
@@ -107,6 +109,9 @@ ENTRIES = {
     "table-1": (SUPPORTED, {"printed": PRINTED | {"br": (7, 4, 3, 3)}, "trees": 2}, REFUTED),
     "independent-labels-agree": (VERIFIED, {"independent": False}, REFUTED),
     "heavy-mode-agrees": (PROVED, {"level": F(49, 100)}, REFUTED),
+    "br-lp-independent": (SUPPORTED, {"truth": stand_ins.dependent}, REFUTED),
+    "br-lp-dependent": (SUPPORTED, {"truth": stand_ins.linear_and_xor}, REFUTED),
+    "br-lp-xor": (SUPPORTED, {"truth": stand_ins.dependent}, REFUTED),
     "loss-sandwich": (PROVED, {"factor": 2}, REFUTED),
     "subset-regret-of-br": (PROVED, {"stated": Rational(1, 2) - NUDGE}, REFUTED),
     "hamming-regret-of-mode": (PROVED, {"stated": (n - 1) / (n + 2)}, REFUTED),
@@ -133,6 +138,7 @@ def test_verdict(id):
     if result.verdict == REFUTED:
         assert result.kind
         assert result.repair.verdict in (PROVED, VERIFIED, SUPPORTED)
+    assert findings.row(result) in findings.PAGE.read_text(encoding="utf-8")
     assert findings_of(result) == FINDINGS.get(id, {})
 
 

@@ -64,6 +64,7 @@ def test_graph6_holds_many_graphs(read):
         ("p edge 2 1\ne 1 3", "vertex 3 is used"),
         ("1 2\n2 2", "line 2: the self-loop"),
         ("1 2 0.5", "third column"),
+        ("My graph, 2020 edition\nsource,target\na,b", "taken as a title"),
         ("left right\n1 2", "taken as a header"),
     ],
 )

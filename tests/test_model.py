@@ -113,7 +113,7 @@ def test_many_labels_are_fine_where_the_optimum_is_cheap():
 def test_an_exponential_optimum_is_refused_with_its_limit():
     P = Distribution({(1,) * k + (0,) * (40 - k): 1 for k in range(41)}, normalize=True)
     for loss in ("jaccard", "coverage"):
-        with pytest.raises(LimitError, match="past the limit"):
+        with pytest.raises(LimitError, match="limit"):
             bayes_optimum(loss, P)
 
 

@@ -11,7 +11,10 @@ def risk_line(loss: Loss, P: Distribution, output: Output) -> str:
     """Each labelling's mass times its loss, in lexicographic order."""
     terms = [(mass, loss(y, output)) for y, mass in P.masses.items()]
     total = sum(mass * value for mass, value in terms)
-    shown = " + ".join(f"{mass}·{value}" for mass, value in terms)
+    shown = " + ".join(
+        f"({mass})·({value})" if value.denominator > 1 else f"({mass})·{value}"
+        for mass, value in terms
+    )
     steps = f"{shown} = {total}" if len(terms) <= MAX_TERMS else str(total)
     return f"Risk of {spelt(output)} under {loss.name} loss: {steps}"
 

@@ -105,11 +105,16 @@ def _fields(path: Path, number: int, line: str) -> list[str]:
 
 
 def _without_header(path: Path, rows: list[tuple[int, list[str]]]) -> list[tuple[int, list[str]]]:
+    for place, (_, fields) in enumerate(rows[:5]):
+        if len(fields) > 1 and all(map(_COLUMN.fullmatch, fields[:2])):
+            if place and not any(_INTEGER.fullmatch(v) for _, above in rows[:place] for v in above):
+                warn(path, rows[0][0], "what stands above the header is taken as a title")
+            elif place:
+                break
+            return rows[place + 1 :]
     if not rows:
         return rows
     (number, first), rest = rows[0], rows[1:]
-    if len(first) > 1 and all(map(_COLUMN.fullmatch, first[:2])):
-        return rest
     all_numbered = rest and all(_INTEGER.fullmatch(v) for _, fields in rest for v in fields[:2])
     if all_numbered and not any(map(_INTEGER.fullmatch, first)):
         warn(path, number, f"{excerpt(' '.join(first))} is taken as a header, not an edge")

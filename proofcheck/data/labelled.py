@@ -38,7 +38,7 @@ class Matrix(NamedTuple):
 
 def bit_of(cell: str) -> int | None:
     text = cell.strip().lower()
-    return _BITS.get(re.sub(r"^([01])[.,]0*$", r"\1", text))
+    return _BITS.get(re.sub(r"^([01])(?:[.,]0*)?(?:e[+-]?0+)?$", r"\1", text))
 
 
 def numbered(n: int) -> list[str]:

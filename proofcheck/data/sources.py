@@ -85,7 +85,8 @@ def _format_of(path: Path) -> str:
     if suffix(path) == ".json" or start[0][0] == "{":
         return "json"
     has_pairs = any(":" in line and libsvm.ROW.fullmatch(line) for line in start[:20])
-    if has_pairs or libsvm.HEADER.fullmatch(start[0]) or suffix(path) in (".svm", ".libsvm"):
+    has_header = libsvm.HEADER.fullmatch(start[0]) and not re.fullmatch("[01 ]*", start[0])
+    if has_pairs or has_header or suffix(path) in (".svm", ".libsvm"):
         return "libsvm"
     return "table"
 

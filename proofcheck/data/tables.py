@@ -31,6 +31,8 @@ def read_table(path: Path) -> Table:
     layouts = {delimiter: _usual_width(start, delimiter) for delimiter in "\t;,"}
     # A comma may be a decimal mark, so it is the last choice.
     delimiter = max(layouts, key=lambda d: (layouts[d][0] > 1, layouts[d][1]))
+    if layouts[delimiter][0] < 2 and not any(d in line for line in start for d in layouts):
+        delimiter, layouts = " ", {" ": _usual_width(start, " ")}  # as NumPy saves a matrix
     width, rows = layouts[delimiter][0], _rows(path, chain(start, text), delimiter)
     sample = list(islice(rows, _SAMPLE))
     while sample and _is_title(sample[0][1], width):

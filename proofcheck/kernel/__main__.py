@@ -11,9 +11,11 @@ def main(paths: list[str]) -> int:
         print("usage: python -S -m kernel FILE_OR_FOLDER...", file=sys.stderr)
         return 2
     status = 0
-    for path in [file for given in paths for file in sorted(Path(given).glob("*.json")) or [given]]:
+    for path in [
+        file for given in paths for file in sorted(Path(given).glob("*.json")) or [Path(given)]
+    ]:
         try:
-            report = f"{path}: verified: {verify(Path(path).read_bytes())}"
+            report = f"{path}: verified: {verify(path.read_bytes())}"
         except Rejected as error:
             report, status = f"{path}: REJECTED: {error}", max(status, 1)
         except OSError as error:

@@ -138,8 +138,9 @@ def _nearly_best(P: Distribution, loss: SetLoss, outputs: list[int]) -> list[int
     sizes = np.bitwise_count(candidates)
     for size, labellings in groupby(sorted(P.masses, key=sum), key=sum):
         table = np.zeros((n + 1, n + 1))
-        for k, hits in ((k, hits) for k in range(n + 1) for hits in possible_hits(n, size, k)):
-            table[k, hits] = loss.at(n, size, k, hits)
+        for k in range(n + 1):
+            for hits in possible_hits(n, size, k):
+                table[k, hits] = loss.at(n, size, k, hits)
         peak = max(peak, np.abs(table).max())
         for y in labellings:
             risks += float(P.masses[y]) * table[sizes, np.bitwise_count(candidates & _mask(y))]

@@ -30,8 +30,8 @@ MEANINGS = {
     Verdict.UNDECIDED: "was not settled",
 }
 FAIRNESS = (
-    "We worked from text extracted from the documents, so a misprint may be the extraction's. Where "
-    "a claim has several readings, its verdict is that of the most favourable."
+    "We worked from text extracted from the documents, so a misprint may be the extraction's. "
+    "Where a claim has several readings, its verdict is that of the most favourable."
 )
 
 
@@ -44,8 +44,8 @@ def overview(results: Sequence[Document]) -> Iterator[Block]:
     if refuted := [result for result in results if result["verdict"] == Verdict.REFUTED]:
         yield Heading(2, "Refuted as printed")
         yield Table(
-            ["claim", "about", "kind", "repair"],
-            [[Link(r["id"], r["id"]), r["title"], r["kind"], _repair(r)] for r in refuted],
+            ["claim", "kind", "repair"],
+            [[_named(r), r.get("kind", ""), _repair(r)] for r in refuted],
         )
     yield Paragraph(FAIRNESS, is_aside=True)
     yield Bullets([(Badge(verdict), f" {MEANINGS[verdict]}.") for verdict in verdicts])
@@ -57,6 +57,10 @@ def short(source: str) -> str:
     return f"{authors} {source.split()[-1]}"
 
 
+def _named(result: Document) -> tuple[Inline, ...]:
+    return Link(result["id"], result["id"]), f": {result['title']}"
+
+
 def _repair(result: Document) -> Inline:
     return Badge(result["repair"]["verdict"]) if "repair" in result else "none"
 
@@ -66,8 +70,7 @@ def by_source(results: Sequence[Document]) -> Iterator[Block]:
         own = [result for result in results if result["source"] == source]
         yield from (Heading(2, short(source)), Paragraph(f"{source}."))
         if len(own) > 1:
-            rows = [[Link(r["id"], r["id"]), r["title"], Badge(r["verdict"])] for r in own]
-            yield Table(["claim", "about", "verdict"], rows)
+            yield Table(["claim", "verdict"], [[_named(r), Badge(r["verdict"])] for r in own])
         for result in own:
             yield from _claim(result)
 

@@ -19,7 +19,8 @@ from .blocks import Figure
 def typeset(latex: str) -> bytes:
     """As SVG outlines, which need no font."""
     font = FontProperties(size=14, math_fontfamily="cm")
-    math_to_image(f"${latex}$", buffer := BytesIO(), prop=font, format="svg")
+    displayed = latex.replace(r"\frac", r"\dfrac")
+    math_to_image(f"${displayed}$", buffer := BytesIO(), prop=font, format="svg")
     return buffer.getvalue()
 
 
@@ -66,7 +67,9 @@ def heat_map(name: str, entries: Sequence[Document]) -> Figure:
     axes, shades = figure.subplots(), [[math.nan] * len(losses) for _ in rules]
     for (rule, loss), result in last.items():
         (lower, upper), row, column = bounds_of(result), rules.index(rule), losses.index(loss)
-        top = max(1, *(bounds_of(r)[0] for (_, other), r in last.items() if other == loss))
+        top = max(
+            Fraction(1), *(bounds_of(r)[0] for (_, other), r in last.items() if other == loss)
+        )
         shade = shades[row][column] = float(lower / top)
         text = str(lower) if lower == upper else f"≥ {math.floor(lower * 1000) / 1000:g}"
         text += f" (n = {result['n']})" * (result["n"] != n)

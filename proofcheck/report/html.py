@@ -24,16 +24,26 @@ from .blocks import (
 )
 from .figures import typeset
 
+_PAGE = """<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{title}</title>
+<style>
+{style}</style>
+</head>
+<body>
+{body}
+</body>
+</html>
+"""
+
 
 def as_html(blocks: Sequence[Block]) -> str:
     title = next(block.text for block in blocks if isinstance(block, Heading))
     style = files(__package__).joinpath("style.css").read_text(encoding="utf-8")
-    head = (
-        '<meta charset="utf-8">\n<meta name="viewport" content="width=device-width, initial-scale=1">'
-        f"\n<title>{escape(title)}</title>\n<style>\n{style}</style>"
-    )
-    body = "\n".join(map(_block, blocks))
-    return f'<!doctype html>\n<html lang="en">\n<head>\n{head}\n</head>\n<body>\n{body}\n</body>\n</html>\n'
+    return _PAGE.format(title=escape(title), style=style, body="\n".join(map(_block, blocks)))
 
 
 def _block(block: Block) -> str:
@@ -54,7 +64,8 @@ def _block(block: Block) -> str:
         case Command(line):
             return _tag("pre", escape(line))
         case Figure(_, description, png, inches):
-            return f'<figure style="max-width: {inches * 6}rem">{_image("png", png, description)}</figure>'
+            image = _image("png", png, description)
+            return f'<figure style="max-width: {inches * 6:g}rem">{image}</figure>'
 
 
 def _tag(name: str, *content: str) -> str:
@@ -62,7 +73,8 @@ def _tag(name: str, *content: str) -> str:
 
 
 def _image(kind: str, content: bytes, description: str) -> str:
-    return f'<img alt="{escape(description)}" src="data:image/{kind};base64,{b64encode(content).decode()}">'
+    source = f"data:image/{kind};base64,{b64encode(content).decode()}"
+    return f'<img alt="{escape(description)}" src="{source}">'
 
 
 def _text(text: Text) -> str:
@@ -79,4 +91,4 @@ def _inline(part: Inline) -> str:
             return f'<a href="#{escape(anchor)}">{escape(text)}</a>'
         case Badge(verdict):
             return f'<span class="badge {escape(verdict)}">{escape(verdict)}</span>'
-    return escape(part)
+    return escape(part.replace(" <= ", " ≤ ").replace(" >= ", " ≥ "))

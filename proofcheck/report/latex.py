@@ -35,6 +35,7 @@ _PREAMBLE = r"""\documentclass{article}
 \setlength{\LTleft}{0pt}
 \setlength{\LTpre}{4pt}
 \setlength{\LTpost}{4pt}
+\setlength{\extrarowheight}{2pt}
 \sloppy
 \begin{document}"""
 _HEADINGS = [
@@ -101,7 +102,8 @@ def _block(block: Block) -> str:
         case Command(line):
             return rf"{{\small\ttfamily\raggedright {_escaped(line)}\par}}"
         case Figure(name, _, _, inches):
-            return rf"\includegraphics[width={min(inches / 7.5, 1):.2f}\linewidth]{{figures/{name}.png}}"
+            share = min(inches / 7.5, 1)
+            return rf"\includegraphics[width={share:.2f}\linewidth]{{figures/{name}.png}}"
 
 
 def _table(table: Table) -> str:

@@ -72,6 +72,7 @@ class Grouped(ByGroups):
         self.risks: dict[tuple[Loss, tuple[Term, ...], Condition], Term] = {}
         self.powers: dict[Term, Term] = {}  # the symbol that stands for each
         self.averages: list[Term] = []  # symbols for a mean loss, known only to lie in [0, 1]
+        self._units: dict[Term, Term] = {}
 
     def chance(self, event: Event) -> Term:
         def of(pattern: Pattern, group: int) -> Term:
@@ -114,7 +115,7 @@ class Grouped(ByGroups):
                 for overlaps in product(*map(self._overlaps, patterns, self.sizes, key[1])):
                     if (chance := mass * sympy.prod(o.chance for o in overlaps)) != 0:
                         terms.append(chance * self._mean_loss(proof, loss, sum(key[1]), overlaps))
-            self.risks[key] = tidied(sum(terms))
+            self.risks[key] = tidied(sympy.Add(*terms).xreplace(self._units))
         return self.risks[key]
 
     def _overlaps(self, pattern: Pattern, size: Term, predicted: Term) -> Iterator[Overlap]:
@@ -131,9 +132,13 @@ class Grouped(ByGroups):
         if p == 0:
             yield Overlap(1, 0, 0)
         elif size.is_Integer and predicted.is_Integer:
+            # The common denominator stays a symbol for now: reducing each term would be slow.
+            (top, bottom), unit = sympy.fraction(sympy.together(p)), sympy.Dummy()
+            self._units[unit] = bottom**-size
+            weights = [top**k * (bottom - top) ** (size - k) for k in range(size + 1)]
             for hits, misses in product(range(predicted + 1), range(size - predicted + 1)):
                 ways, k = comb(predicted, hits) * comb(size - predicted, misses), hits + misses
-                yield Overlap(ways * p**k * (1 - p) ** (size - k), k, hits)
+                yield Overlap(ways * weights[k] * unit, k, hits)
         else:
             none = self._none_of(p, size)
             hits, misses = whole("hits") if predicted != 0 else sympy.S.Zero, whole("misses")

@@ -64,7 +64,7 @@ def is_true(condition: Condition, values: Values) -> bool:
 def tidied(term: Term) -> Term:
     """The shortest of a few equal forms. They agree wherever the term's divisors are not 0."""
     term = sympy.sympify(term)
-    if term.has(sympy.Piecewise):
+    if term.is_Number or term.has(sympy.Piecewise):
         return term
     factored = sympy.factor(term)
     if term.has(epsilon) and not sympy.denom(factored).has(epsilon):  # show the powers of ε

@@ -180,7 +180,7 @@ def central_moment_iff(run: Run, only_if: bool = True) -> Finding:
         if central_moments(table)[tuple(range(P.n))] or not all(lines):
             return None
         terms = (
-            f"{m}·({prod(b - P.marginal(i) for i, b in enumerate(y))})" for y, m in table.items()
+            f"({m})·({prod(b - P.marginal(i) for i, b in enumerate(y))})" for y, m in table.items()
         )
         working = marginals_line(P), f"Moment: {' + '.join(terms)} = 0", *map(str, lines)
         summary = "The moment is 0, and yet no label is independent of the others."
