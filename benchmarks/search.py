@@ -10,7 +10,7 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from itertools import product
 
-from hypothesis import HealthCheck, given, settings, target
+from hypothesis import HealthCheck, Verbosity, given, settings, target
 
 from counterexamples import distributions
 from proofcheck import Distribution, predict, regret, search, worst_case
@@ -27,7 +27,11 @@ def by_hypothesis(rule, loss, n, seconds):
     deadline, values = time.monotonic() + seconds, []
 
     @settings(
-        max_examples=1000, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+        max_examples=1000,
+        deadline=None,
+        database=None,
+        suppress_health_check=list(HealthCheck),
+        verbosity=Verbosity.quiet,
     )
     @given(distributions(n))
     def attempt(table):

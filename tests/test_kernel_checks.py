@@ -17,7 +17,7 @@ from test_kernel import KERNEL, certificate_text
 from proofcheck import kernel
 
 BR, CC = ("br", "f1", 2), ("cc", "subset", 2)
-CLR, TWO_STAGES = ("clr", "subset", 2), ("dbr", "f1", 2)
+CLR = "clr", "subset", 2
 RANKED, GIVEN = ("marginals", "coverage", 3), ("br", "hamming", 2, "marginal <= 1/2")
 OPEN = {"multipliers": {}}
 

@@ -132,7 +132,7 @@ def swallowing(P):
 def test_what_cannot_be_traced_is_searched_and_labelled(function, n, reason):
     worst = worst_case(function, "f1", n, bound=1)
     assert (worst.upper, worst.certified, worst.certificate) == (None, False, None)
-    assert (worst.verdict, worst.lower > 0) == ("supported", True)
+    assert (worst.verdict, worst.lower > 0) == ("undecided", True)
     assert reason in worst.note
 
 

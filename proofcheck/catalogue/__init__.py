@@ -1,1 +1,1 @@
-"""The published claims, one folder for each source and one file for each claim."""
+"""The published claims, with a folder for each source."""

@@ -29,5 +29,5 @@ def sampled(holds: bool, found: str, sizes: tuple[int, ...], details: dict[str, 
         sizes=sizes,
         counterexample=None
         if holds
-        else Counterexample(f"The estimate is {found}.", None, details),
+        else Counterexample("The interval excludes what is stated.", None, details),
     )

@@ -3,11 +3,8 @@
 from collections.abc import Mapping
 from itertools import permutations
 
-from proofcheck.errors import InputError
-
-from .losses import Loss
-from .outputs import Output, Ranking
-from .statistics import Event, Quantity, Statistics
+from .outputs import Ranking
+from .statistics import Quantity, Statistics
 
 
 def squared_rank_distance(truth: Ranking, z: Ranking) -> int:
@@ -28,12 +25,3 @@ class Preferences(Statistics):
 
     def expected_distance(self, z: Ranking) -> Quantity:
         return sum(squared_rank_distance(truth, z) * mass for truth, mass in self.masses.items())
-
-    def chance(self, event: Event) -> Quantity:
-        raise InputError("a distribution over rankings has no relevant labels")
-
-    def chance_of_size(self, size: int) -> Quantity:
-        return self.chance({})
-
-    def risk(self, loss: Loss, output: Output) -> Quantity:
-        return self.chance({})

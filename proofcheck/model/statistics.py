@@ -1,12 +1,14 @@
 """The statistics that rules and assumptions are written in.
 
-Each engine supplies them in its own numbers: fractions, linear forms, Z3 terms. An engine that
-knows some labels to be interchangeable may list one of each kind, and weight them in `total`.
+Each engine supplies those it can, in its own numbers: fractions, linear forms, SymPy or Z3 terms.
+One that knows some labels to be interchangeable may list one of each kind, weighted in `total`.
 """
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeAlias
+
+from proofcheck.errors import InternalError
 
 from .losses import Loss, SetLoss
 from .outputs import Labelling, Output, all_labellings
@@ -15,24 +17,27 @@ Quantity: TypeAlias = Any  # supports +, - and multiplication by a Fraction on t
 Event = Mapping[int, int]  # label -> bit
 
 
-class Statistics(ABC):
+class Statistics:
     n: int
 
-    @abstractmethod
     def chance(self, event: Event) -> Quantity:
         """The probability that each label in the event takes its bit."""
+        raise self._lacks("chances of labels")
 
-    @abstractmethod
     def chance_of_size(self, size: int) -> Quantity:
         """The probability that exactly this many labels are relevant."""
+        raise self._lacks("chances of sizes")
 
-    @abstractmethod
     def vote(self, i: int, j: int) -> Quantity:
         """P(Yi = 1 | Yi != Yj), and 1/2 if the two never differ."""
+        raise self._lacks("votes")
 
-    @abstractmethod
     def risk(self, loss: Loss, output: Output) -> Quantity:
         """The expected loss."""
+        raise self._lacks("risks")
+
+    def _lacks(self, what: str) -> InternalError:
+        return InternalError(f"{type(self).__name__} does not supply {what}")
 
     def one(self) -> Quantity:
         return self.chance({})
@@ -58,7 +63,7 @@ class Statistics(ABC):
         return self.patterns(range(self.n))
 
 
-class Decidable(Statistics):
+class Decidable(Statistics, ABC):
     """Statistics that are plain numbers, so that a rule can act on them."""
 
     @abstractmethod

@@ -41,7 +41,7 @@ def _block(block: Block) -> str:
         case Formula(latex):
             return f"$$\n{latex}\n$$"
         case Command(line):
-            return "    " + " ".join(line.splitlines())
+            return f"```\n{' '.join(line.splitlines())}\n```"
         case Figure(name, description):
             return f"![{_escaped(description)}](figures/{name}.png)"
 

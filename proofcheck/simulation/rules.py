@@ -133,9 +133,3 @@ class _Row(Statistics):
     def risk(self, loss: Loss, output: Output) -> float:
         assert isinstance(loss, SetLoss)
         return float(self._batch.risks(loss, self._batch.packed(np.array([[output]])))[0, 0])
-
-    def chance_of_size(self, size: int) -> float:
-        raise NotImplementedError("a user's rule is not offered this")
-
-    def vote(self, i: int, j: int) -> float:
-        raise NotImplementedError("a user's rule is not offered this")

@@ -48,9 +48,6 @@ class ByGroups(Statistics):
     def total(self, term: Callable[[int], Term], without: int | None = None) -> Term:
         return sum((size - int(g == without)) * term(g) for g, size in enumerate(self.sizes))
 
-    def chance_of_size(self, size: int) -> Term:
-        raise InputError("assumptions on the size of a labelling need a concrete n")
-
     def counts(self, bits: Output) -> Counts:
         return [bit * size for bit, size in zip(bits, self.sizes)]
 

@@ -26,7 +26,8 @@ from .proof import Proof
 from .terms import HALF, Term, n, nothing_between, number, real, whole, written
 
 # The numbers of labels that are in both h and g, in h alone, in g alone, and in neither.
-SIZES = BOTH, EXTRA, MISSED, NEITHER = whole("b e m z")
+SIZES = whole("b e m z")
+EXTRA, MISSED = SIZES[1:3]
 PREDICTION, RIVAL = (1, 1, 0, 0), (1, 0, 1, 0)
 RELEVANT = whole("y_b y_e y_m y_z")  # how many of each one labelling holds
 LEGEND = (

@@ -45,7 +45,7 @@ class WorstCase:
             return None
         if self.lower > self.bound:
             return Verdict.REFUTED
-        if self.certificate is None:  # it survived a search
+        if self.certificate is None and self.note is None:  # a search was all that was asked for
             return Verdict.SUPPORTED
         holds = self.upper is not None and self.upper <= self.bound
         return Verdict.VERIFIED if holds else Verdict.UNDECIDED

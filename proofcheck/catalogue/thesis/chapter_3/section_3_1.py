@@ -163,8 +163,8 @@ def two_sides_agree(run: Run, sides: Callable[[Statistics], tuple[Quantity, Quan
     max_n=4,
 )
 def proposition_3_2(run: Run, one: int = 1) -> Finding:
-    """Let a loss sum to the same c over all labellings, whatever the prediction; coverage does.
-    Then the least risk is c less the largest sum of the losses weighted by 1 - P(y).
+    """Let a loss sum to the same c over all labellings, whatever the prediction. Then the least
+    risk is c less the largest sum of the losses weighted by 1 - P(y).
     """
     proof, (c, risk, loss, mass, least) = Proof(run.clock), real("c risk loss mass least")
     proof.trust("Induction over the labellings, and over the predictions.")

@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import combinations, permutations, product
 from math import comb
 
-from sympy import Eq, binomial, expand_func, summation
+from sympy import Eq, Ne, Piecewise, binomial, expand_func, summation
 
 from proofcheck.catalogue.by_size import exhaustively
 from proofcheck.catalogue.claim import Run, claim
@@ -130,12 +130,20 @@ def equation_3_3(run: Run, later: int = 1) -> Finding:
         summary = f"A weight of 1 on {pair} at the ranks {ranks} gives {unit.value(ranks)}."
         return None if stated == unit.value(ranks) else Counterexample(summary)
 
-    return exhaustively(
+    (a, b), proof = whole("a b"), Proof(run.clock)
+    proof.trust("Both sides are sums over the pairs of labels.")
+    counted = (Piecewise((x, later * (y - x) >= 0), (0, True)) for x, y in ((a, b), (b, a)))
+    proof.given(Ne(a, b)).show(
+        "Of a pair with the ranks a and b, only the smaller rank is counted.",
+        Eq(sum(counted), Piecewise((a, a <= b), (b, True))),
+    )
+    checked = exhaustively(
         run,
         "every pair and ranking",
         lambda size: product(combinations(range(size), 2), permutations(range(size))),
         flaw,
-    ).beside(trusts=["Both sides are linear in the weights."])
+    )
+    return concluded(proof, "for every n >= 2", checked)
 
 
 @claim(

@@ -1,41 +1,35 @@
-"""Section 3.3: the two-correlated distribution, and coverage by suffixes."""
+"""Section 3.3: the two-correlated distribution."""
 
 from collections.abc import Callable, Iterator, Mapping
-from fractions import Fraction
-from itertools import combinations, permutations, product
+from itertools import combinations
 from math import prod
+from typing import NamedTuple
 
 import sympy
-from sympy import Eq, summation
+from sympy import Eq
 
-from counterexamples.shrinking import simple_tables
 from proofcheck.catalogue.by_size import (
-    Implication,
-    exhaustively,
-    for_every_distribution,
-    may_output,
     size_by_size,
 )
 from proofcheck.catalogue.claim import Run, claim
 from proofcheck.catalogue.proved import concluded
 from proofcheck.catalogue.results import Counterexample, Finding, Related
 from proofcheck.catalogue.thesis import SOURCE
-from proofcheck.catalogue.working import marginals_line, risk_line
-from proofcheck.model.conventions import FROM_ONE
-from proofcheck.model.distribution import Distribution
-from proofcheck.model.exact import ExactStatistics
-from proofcheck.model.losses import COVERAGE
-from proofcheck.model.outputs import Labelling, Ranking, all_labellings, spelt
-from proofcheck.model.rules import MARGINALS
-from proofcheck.model.statistics import Statistics
+from proofcheck.model.outputs import Labelling, all_labellings
 from proofcheck.symbolic.proof import Proof
-from proofcheck.symbolic.terms import Term, n, whole
-from proofcheck.symbolic.upper_bounds import LINEARITY
-from proofcheck.verdicts import Verdict
+from proofcheck.symbolic.terms import Term, real, tidied, written
 from reductions import TwoCorrelated, central_moments
 
 SIGN = "The printed sign is read as (-1)^(yi + yj)."
 Identities = Callable[[TwoCorrelated], Iterator[tuple[str, Term, Term]]]
+Weight = Callable[[int, Term], Term]  # of a label's bit and its marginal
+
+
+class Stated(NamedTuple):
+    """A formula's factor for each label of the set, and its term for each pair in the set."""
+
+    factor: Callable[[Term], Term]
+    pair: Callable[[Term, Term, Term], Term]
 
 
 def identically(run: Run, identities: Identities, alike: bool = False) -> Finding:
@@ -54,6 +48,34 @@ def identically(run: Run, identities: Identities, alike: bool = False) -> Findin
         return None
 
     return size_by_size(run, "all marginals and covariances", "symbolic", flaw)
+
+
+def term_by_term(run: Run, inside: Weight, stated: Stated, alike: bool = False) -> Proof:
+    """Sum the masses, weighted by `inside` for each label of a set, for every n.
+
+    A mass has one term for independent labels and one for each pair. Each term is a product over
+    the labels, so it is enough to know the pair's own sum and each other label's.
+    """
+    (p, other_p, delta), proof = real("p p2 delta"), Proof(run.clock)
+    marginals = [p, p if alike else other_p]
+    proof = proof.given(*((x > 0) & (x < 1) for x in marginals))
+    proof.trust("A sum over all labellings of a product over the labels is a product of sums.")
+    plain, correlated = (TwoCorrelated(marginals, pairs) for pairs in ({}, {(0, 1): delta}))
+    own = sum(mass * inside(y[0], p) for y, mass in plain.masses().items())
+    proof.show(
+        f"A label adds the factor {written(tidied(own))} if it is in the set, and 1 if it is not.",
+        Eq(own, stated.factor(p)),
+        Eq(sum(plain.masses().values()), 1),
+    )
+    for chosen in (0, 1), (0,), (1,), ():
+        weights = {y: prod(inside(y[i], marginals[i]) for i in chosen) for y in all_labellings(2)}
+        added = sum((correlated.mass(y) - plain.mass(y)) * w for y, w in weights.items())
+        both = stated.pair(delta, *marginals) if len(chosen) == 2 else 0
+        statement = (
+            "A pair's term adds its covariance if both are in the set, and nothing otherwise."
+        )
+        proof.show(statement, Eq(added, both), routine=len(chosen) < 2)
+    return proof
 
 
 def none_of(labels: tuple[int, ...], masses: Mapping[Labelling, Term]) -> Term:
@@ -98,7 +120,10 @@ def equation_3_8(run: Run, factor: int = 1) -> Finding:
         return mass
 
     literal = Related("With the sign as -(1^(yi + yj))", with_masses(signed(lambda ones: -1)))
-    return with_masses(signed(lambda ones: factor * (-1) ** ones)).beside(readings=[literal])
+    checked = with_masses(signed(lambda ones: factor * (-1) ** ones))
+    moments = Stated(lambda p: 0, lambda delta, *ps: delta / factor)
+    proof = term_by_term(run, lambda bit, p: bit - p, moments)
+    return concluded(proof, "for every n >= 2", checked).beside(readings=[literal])
 
 
 @claim(
@@ -123,7 +148,9 @@ def equation_3_9(run: Run, factor: int = 1) -> Finding:
             stated = prod(q[i] for i in A) * (1 + factor * sum(pairs))
             yield f"The chance for {A}", none_of(A, masses), stated
 
-    return identically(run, identities)
+    formula = Stated(lambda p: 1 - p, lambda delta, *ps: factor * delta)
+    proof = term_by_term(run, lambda bit, p: 1 - bit, formula)
+    return concluded(proof, "for every n >= 2", identically(run, identities))
 
 
 @claim(
@@ -146,132 +173,6 @@ def equation_3_10(run: Run, fewer: int = 2) -> Finding:
             within = sum(P.covariances[i, j] for i, j in combinations(A, 2))
             yield f"The chance for {A}", none_of(A, masses), q ** len(A) * (1 + within / q**fewer)
 
-    return identically(run, identities, alike=True)
-
-
-@claim(
-    "central-moment-iff",
-    "When a higher central moment is 0",
-    SOURCE,
-    formula=r"\delta_{1 \ldots n} = E\left[\prod_i (Y_i - p_i)\right]",
-    sizes=[3, 4],
-    min_n=3,
-    max_n=5,
-)
-def central_moment_iff(run: Run, only_if: bool = True) -> Finding:
-    """For three or more labels, the central moment is 0 if and only if one of them is independent
-    of all the others (section 3.3).
-    """
-
-    def if_independent() -> Finding:
-        def flaw(size: int) -> Counterexample | None:
-            *rest, last = all_labellings(size - 1)
-            _, p, *others = sympy.ring(["p", *map("r{}".format, map(spelt, rest))], sympy.QQ)
-            joint = dict(zip(rest, others)) | {last: 1 - sum(others)}
-            masses = {(b, *y): (p if b else 1 - p) * r for y, r in joint.items() for b in (0, 1)}
-            moment = central_moments(masses)[tuple(range(size))]
-            return None if moment == 0 else Counterexample(f"The moment is {moment}.")
-
-        return size_by_size(run, "every such distribution", "symbolic", flaw)
-
-    def flaw(table: dict[Labelling, Fraction]) -> Counterexample | None:
-        P = Distribution(table)
-        lines = [_dependence(P, i) for i in range(P.n)]
-        if central_moments(table)[tuple(range(P.n))] or not all(lines):
-            return None
-        terms = (
-            f"({m})·({prod(b - P.marginal(i) for i, b in enumerate(y))})" for y, m in table.items()
-        )
-        working = marginals_line(P), f"Moment: {' + '.join(terms)} = 0", *map(str, lines)
-        summary = "The moment is 0, and yet no label is independent of the others."
-        return Counterexample(summary, P, working=working)
-
-    searched = exhaustively(
-        run, "simple distributions", lambda n: simple_tables(list(all_labellings(n)), 2000), flaw
-    )
-    if not only_if:
-        return if_independent()
-    if searched.verdict != Verdict.REFUTED:  # a search that finds nothing verifies nothing
-        return Finding(verdict=Verdict.UNDECIDED, scope="as a search found no counterexample")
-    return searched.if_refuted("substantive", "Keep the 'if' alone.", if_independent)
-
-
-def _dependence(P: Distribution, i: int) -> str | None:
-    """A line that shows label i to depend on the others, if it does."""
-    exact = ExactStatistics(P)
-    for y in all_labellings(P.n):
-        others = {j: bit for j, bit in enumerate(y) if j != i}
-        apart = exact.chance({i: y[i]}) * exact.chance(others)
-        if P.prob(y) != apart:
-            return (
-                f"P({spelt(y)}) = {P.prob(y)}; with label {i + 1} independent it would be {apart}"
-            )
-    return None
-
-
-@claim(
-    "proposition-3.4",
-    "Expected coverage from the suffixes",
-    SOURCE,
-    formula=r"E[L_c] = n - \sum_{i=1}^{n} P(\mathbf{Y}_{\{i, \ldots, n\}} = 0)",
-    conventions=[FROM_ONE],
-    sizes=range(2, 6),
-    max_n=7,
-)
-def proposition_3_4(run: Run, start: int = 1) -> Finding:
-    """The expected coverage of a ranking is n less the sum, over its n suffixes, of the chance that
-    the suffix holds no relevant label.
-    """
-    last, i = whole("coverage i")
-    proof = Proof(run.clock).given(n >= 2, last >= 0, last <= n)
-    proof.trust(
-        "The suffix from rank i holds no relevant label exactly when i exceeds the coverage."
-    )
-    proof.trust(LINEARITY)
-    proof.show(
-        "On one labelling, n less the number of such suffixes is the coverage.",
-        Eq(n - summation(1, (i, last + 1, n + start - 1)), last),
-    )
-
-    def flaw(instance: tuple[Labelling, Ranking]) -> Counterexample | None:
-        y, z = instance
-        starts = range(start, len(y) + start)
-        stated = len(y) - sum(not any(b for b, rank in zip(y, z) if rank >= s) for s in starts)
-        summary = f"{spelt(z)} has coverage {COVERAGE(y, z)}, and not {stated}."
-        return None if COVERAGE(y, z) == stated else Counterexample(summary, Distribution({y: 1}))
-
-    checked = exhaustively(
-        run,
-        "every labelling and ranking",
-        lambda size: product(all_labellings(size), permutations(range(1, size + 1))),
-        flaw,
-    )
-    return concluded(proof, "for every n >= 2", checked)
-
-
-@claim(
-    "independent-coverage",
-    "Independent labels: sorting minimises coverage",
-    SOURCE,
-    conventions=[FROM_ONE],
-    sizes=[2, 3, 4],
-    max_n=5,
-)
-def independent_coverage(run: Run, independent: bool = True) -> Finding:
-    """If the labels are independent, sorting them by marginal minimises the expected coverage
-    (section 3.3).
-    """
-
-    def parts(P: Statistics) -> Iterator[Implication]:
-        first, *rivals = permutations(range(1, P.n + 1))
-        for rival in rivals:
-            is_as_good = P.risk(COVERAGE, first) <= P.risk(COVERAGE, rival)
-            yield Implication(may_output(MARGINALS, P, first), is_as_good, (first, rival))
-
-    def explain(P: Distribution, rankings: tuple[Ranking, Ranking]) -> Counterexample:
-        working = marginals_line(P), *(risk_line(COVERAGE, P, z) for z in rankings)
-        return Counterexample(f"{spelt(rankings[1])} is better than sorting.", P, working=working)
-
-    return for_every_distribution(run, parts, explain, independent=independent).beside(
-        trusts=["Renaming the labels makes the prediction (1, ..., n)."]
-    )
+    formula = Stated(lambda p: 1 - p, lambda delta, p, _: delta * (1 - p) ** (2 - fewer))
+    proof = term_by_term(run, lambda bit, p: 1 - bit, formula, alike=True)
+    return concluded(proof, "for every n >= 2", identically(run, identities, alike=True))

@@ -26,7 +26,8 @@ k = whole("k")
     "theorem-4.1",
     "CLR's worst case under Hamming loss",
     SOURCE,
-    formula=r"\sup_{P} r_H(\mathbf{h}^{\mathrm{clr}}) = \frac{\lfloor n^2/4 \rfloor}{n(n+1)}",
+    formula=r"\sup_{P \in \mathcal{P}_n} r_H(\mathbf{h}^{\mathrm{clr}}) = "
+    r"\frac{\lfloor n^2/4 \rfloor}{n(n+1)}",
     conventions=[VOTES, TIES],
     sizes=range(2, 11),
     max_n=24,

@@ -11,8 +11,7 @@ from proofcheck.catalogue.thesis import SOURCE
 from proofcheck.catalogue.working import marginals_line
 from proofcheck.model.conventions import VOTES
 from proofcheck.model.distribution import Distribution
-from proofcheck.model.losses import Loss
-from proofcheck.model.outputs import Labelling, Output, all_labellings, spelt
+from proofcheck.model.outputs import Labelling, all_labellings, spelt
 from proofcheck.model.rules import BR, CLR, Threshold
 from proofcheck.model.statistics import Event, Statistics
 from proofcheck.smt import all_of
@@ -36,9 +35,6 @@ class EqualMarginals(ByGroups):
     def vote(self, i: int, j: int) -> Term:
         wins, losses = self.marginal(i) - both, self.marginal(j) - both
         return self.proof.divide(wins, wins + losses, otherwise=HALF)
-
-    def risk(self, loss: Loss, output: Output) -> Term:
-        raise NotImplementedError("marginals alone do not give a risk")
 
 
 @claim(
