@@ -1,11 +1,11 @@
 """How much of the certified worst case `search` reaches, beside plain Hypothesis.
 
 Each gets the same seconds. The black box is the same rule behind a function, without the polish.
-Usage: search.py [SECONDS [N]]
+Usage: search.py [SECONDS [N [RULE...]]]
 """
 
+import signal
 import sys
-import time
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from itertools import product
@@ -23,8 +23,12 @@ class TimeIsUp(BaseException):
     pass
 
 
+def _time_is_up(*_):
+    raise TimeIsUp
+
+
 def by_hypothesis(rule, loss, n, seconds):
-    deadline, values = time.monotonic() + seconds, []
+    values = []
 
     @settings(
         max_examples=1000,
@@ -35,14 +39,16 @@ def by_hypothesis(rule, loss, n, seconds):
     )
     @given(distributions(n))
     def attempt(table):
-        if time.monotonic() > deadline:
-            raise TimeIsUp
         values.append(regret(rule, loss, Distribution(table)))
         target(float(values[-1]))
 
+    # An alarm, as Hypothesis can climb for minutes on cached examples without calling the test.
+    signal.signal(signal.SIGALRM, _time_is_up)
+    signal.setitimer(signal.ITIMER_REAL, seconds, 1)
     with suppress(TimeIsUp):
         while True:
             attempt()
+    signal.setitimer(signal.ITIMER_REAL, 0)
     return max(values)
 
 
@@ -60,7 +66,10 @@ if __name__ == "__main__":
     seconds, n = float((sys.argv[1:] or [15])[0]), int((sys.argv[2:] or [6])[0])
     print(f"{'n = ' + str(n):26}{'search':>8}{'black box':>11}{'Hypothesis':>12}")
     with ProcessPoolExecutor() as pool:
-        jobs = {pair: pool.submit(shares, *pair, n, seconds) for pair in product(RULES, LOSSES)}
+        jobs = {
+            pair: pool.submit(shares, *pair, n, seconds)
+            for pair in product(sys.argv[3:] or RULES, LOSSES)
+        }
         for pair, job in jobs.items():
             if row := job.result():
                 print(f"{' '.join(pair):26}{row[0]:8.1%}{row[1]:11.1%}{row[2]:12.1%}", flush=True)
