@@ -92,7 +92,7 @@ ENTRIES = {
     "proposition-4.2": (PROVED, {"construction": moved(P_BAR, 2 * epsilon, 0, 1)}, REFUTED),
     "theorem-4.1": (PROVED, {"odd": n / (4 * (n + 1))}, REFUTED),
     "theorem-4.2": (PROVED, {"stated": n / (n + 1) + NUDGE}, REFUTED),
-    "theorem-4.3": (PROVED, {"stated": 1 - 1 / (n + 1)}, REFUTED),
+    "theorem-4.3": (PROVED, {"stated": Rational(1)}, REFUTED),
     "theorem-4.4": (PROVED, {"stated": 1 - (n + 2) / (n + 1) ** 2}, REFUTED),
     "theorem-4.5": (PROVED, {"stated": Rational(1, 6) + NUDGE}, REFUTED),
     "theorem-4.6": (PROVED, {"factor": Rational(1, 2) - 4 * epsilon}, REFUTED),

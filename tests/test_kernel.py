@@ -168,7 +168,8 @@ def test_the_kernels_definitions_equal_the_models(rule, loss, data):
 
     same = certificate.Case(case.decision.output, case.rival, case.decision.first)
     found = restated.rule.margins(cells, same) | restated.assumptions(cells)
-    expected = dict([*problem.rule.margins(P, case.decision), *problem.assumptions(P)])
+    margins = problem.rule.margins(P, case.decision)
+    expected = {margin.name: margin.value for margin in margins} | problem.constraints(P)
     assert {name: value(form) for name, form in found.items()}.items() <= expected.items()
     assert set(map(value, found.values())) == set(expected.values())
     risks = [P.risk(problem.loss, output) for output in (case.decision.output, case.rival)]

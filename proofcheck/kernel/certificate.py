@@ -40,7 +40,7 @@ class Claim:
     given: tuple[str, ...]
     lower: Fraction
     upper: Fraction | None
-    tree: Tree | None  # the rule itself, if it is not built in
+    tree: Tree | None = None  # the rule itself, if it is not built in
 
 
 class Case(NamedTuple):

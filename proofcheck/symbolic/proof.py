@@ -43,7 +43,9 @@ class Proof:
     def show(self, statement: str, *goals: Condition, routine: bool = False) -> None:
         """Oblige the proof to derive these goals from the hypotheses."""
         self.clock.report("proving", len(self.obligations), 0)
-        self.obligations.append(self._decide(statement, sympy.And(*goals), SECONDS, routine))
+        has_gap = any(obligation.status != "holds" for obligation in self.obligations)
+        seconds = GLANCE if has_gap else SECONDS  # after a gap, no effort can complete it
+        self.obligations.append(self._decide(statement, sympy.And(*goals), seconds, routine))
 
     def cases(self, statement: str, *conditions: Condition, routine: bool = False) -> list["Proof"]:
         """A view for each case, once it is shown that they leave nothing out."""
