@@ -11,6 +11,7 @@ from contextlib import suppress
 from itertools import product
 
 from hypothesis import HealthCheck, Verbosity, given, settings, target
+from hypothesis.errors import HypothesisException
 
 from counterexamples import distributions
 from proofcheck import Distribution, predict, regret, search, worst_case
@@ -45,7 +46,7 @@ def by_hypothesis(rule, loss, n, seconds):
     # An alarm, as Hypothesis can climb for minutes on cached examples without calling the test.
     signal.signal(signal.SIGALRM, _time_is_up)
     signal.setitimer(signal.ITIMER_REAL, seconds, 1)
-    with suppress(TimeIsUp):
+    with suppress(TimeIsUp, HypothesisException):  # it calls an interrupted draw flaky
         while True:
             attempt()
     signal.setitimer(signal.ITIMER_REAL, 0)

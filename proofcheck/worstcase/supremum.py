@@ -77,11 +77,13 @@ def certify(
     if solution.tie_free and not verified.witness_is_tie_free:
         raise InternalError("the kernel finds a tie in a witness that should have none")
 
-    shown, value, untied = found, lower, solution.best_tie_free
-    if bound is not None and not found.tie_free and untied and untied.value > bound:
-        shown = simplified(untied)  # a refutation should not rest on a tie if it need not
-        value = best_rival(shown)[1]
-    witness = witness_of(shown, value, beyond=bound)
+    witness, counterexample = witness_of(found, lower, beyond=bound), None
+    if bound is not None and lower > bound:
+        start, untied = witness, solution.best_tie_free
+        if witness.tied and untied and untied.value > bound:
+            untied = simplified(untied)  # a refutation should not rest on a tie if it need not
+            start = witness_of(untied, best_rival(untied)[1], beyond=bound)
+        counterexample = simplest(problem, start, bound)
     return WorstCase(
         rule=problem.rule.name,
         loss=problem.loss.name,
@@ -95,9 +97,7 @@ def certify(
         witness=witness,
         certificate=certificate,
         bound=bound,
-        counterexample=simplest(problem, witness, bound)
-        if bound is not None and lower > bound
-        else None,
+        counterexample=counterexample,
     )
 
 
