@@ -93,6 +93,11 @@ def test_mulan_labels_are_matched_by_name_and_win_over_a_stale_relation(save):
     assert [x for _, x in read_matrix(file, None, True).rows] == [{}, {1: 1}, {0: 1}, {}]
 
 
+def test_ids_that_may_start_at_one_get_a_warning(save):
+    with pytest.warns(UserWarning, match="label 0 never occurs"):
+        assert read_labels(save("1,3 1:1\n 1:1\n1,3\n2"), "last:3").distribution == P
+
+
 def test_decimals_are_exact(save):
     found = read_labels(save("a,b,probability\n1,0,0.17\n1,1,0.33\n0,0,0.45\n0,1,0.05"))
     assert (found.distribution.marginal(0), found.rows) == (F(1, 2), None)

@@ -110,6 +110,13 @@ def test_assumptions_can_rule_out_a_division_by_zero():
     assert worst_case(divides, "f1", 2, given="marginal >= 1/10").certified
 
 
+def unseen_comparison(P):
+    try:
+        return [P.marginal(0) % 1 > 0, 0]
+    except TypeError:
+        return [0, 0]
+
+
 def swallowing(P):
     try:
         return [p * p > 0.25 for p in marginals(P)]
@@ -121,6 +128,7 @@ def swallowing(P):
     ("function", "n", "reason"),
     [
         (lambda P: [p * p > 0.3 for p in marginals(P)], 2, "multiplies probabilities"),
+        (unseen_comparison, 2, "acts otherwise"),
         (swallowing, 2, "multiplies probabilities"),
         (lambda P: [math.sqrt(p) > 0.6 for p in marginals(P)], 2, "into a float"),
         (lambda P: [random.random() < 0.5, 1], 2, "not deterministic"),

@@ -146,7 +146,7 @@ def test_impossible_parameters_are_refused(cli, arguments, cause):
     assert cause in outcome.err
 
 
-SMALL = {"grid": True, "n": 9, "trees": 300, "seed": 3}
+SMALL = {"grid": True, "n": 9, "trees": 600, "seed": 3}
 COMMAND = [
     sys.executable,
     "-m",
@@ -154,7 +154,7 @@ COMMAND = [
     "simulate",
     "--grid",
     "--n=9",
-    "--trees=300",
+    "--trees=600",
     "--seed=3",
 ]
 
@@ -177,7 +177,7 @@ def finished(folder):
 
 def test_a_configuration_of_the_grid_can_be_run_alone(undisturbed):
     one = undisturbed.estimates[40]
-    assert simulate(one.gamma, one.phi, n=9, trees=300, seed=3).estimates == (one,)
+    assert simulate(one.gamma, one.phi, n=9, trees=600, seed=3).estimates == (one,)
     assert all(
         sum(r[loss] for r in undisturbed.ranks.values()) == pytest.approx(28) for loss in LOSSES[:4]
     )
@@ -213,6 +213,20 @@ def test_a_dask_run_that_loses_a_worker_gives_the_same_result(undisturbed, tmp_p
     commands += [[*dask, "worker", address, *local, "--nthreads=1", "--no-nanny"]] * 2
     cluster = [subprocess.Popen(c, stderr=subprocess.DEVNULL, cwd=tmp_path) for c in commands]
     try:
+        both_joined = (
+            f"import distributed as d; d.Client({address!r}, timeout=90).wait_for_workers(2)"
+        )
+        subprocess.run([sys.executable, "-c", both_joined], check=True, timeout=120)
+        atlas = [
+            *COMMAND[:3],
+            "atlas",
+            "--n=3",
+            "--rule=cc",
+            "--loss=subset",
+            "--scheduler",
+            address,
+        ]
+        assert "3/8" in subprocess.run(atlas, capture_output=True, text=True).stdout
         out = tmp_path / "out"
         command = [*COMMAND, "--scheduler", address, "--out", out, "--json"]
         with (tmp_path / "result").open("w") as file, subprocess.Popen(command, stdout=file) as run:

@@ -141,8 +141,9 @@ def test_a_supremum_that_needs_a_tie_says_so():
 def test_a_refutation_avoids_ties_when_it_can(bound, tied):
     worst = worst_case("mode", "hamming", 4, given="marginal <= 1/3", bound=bound)
     assert worst.verdict == "refuted"
-    assert worst.witness.tied == tied
-    assert worst.witness.regret > worst.bound
+    assert worst.counterexample.tied == tied
+    assert worst.counterexample.regret > worst.bound
+    assert worst.witness.regret == worst.lower
 
 
 def test_a_gap_is_reported_and_decides_nothing_inside_it():

@@ -7,7 +7,7 @@ from pathlib import Path
 from proofcheck.errors import InputError
 
 from .labelled import Features, Labelset, Matrix, require_labels
-from .text import all_lines, bad, excerpt
+from .text import all_lines, bad, excerpt, warn
 
 HEADER = re.compile(r"([0-9]{1,12}) +([0-9]{1,12}) +([0-9]{1,12})")
 _ID, _NUMBER = "[0-9]{1,9}", r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
@@ -21,7 +21,7 @@ def read_libsvm(path: Path, with_features: bool) -> Matrix:
 
 
 def _rows(path: Path, names: list[str], with_features: bool) -> Iterator[tuple[Labelset, Features]]:
-    header, rows, blank, largest = None, 0, 0, -1
+    header, rows, blank, largest, has_zero = None, 0, 0, -1, False
     for number, raw in enumerate(all_lines(path), start=1):
         if not (line := raw.partition("#")[0].strip()):
             blank += header is not None and "#" not in raw
@@ -33,6 +33,7 @@ def _rows(path: Path, names: list[str], with_features: bool) -> Iterator[tuple[L
             raise bad(path, number, f"expected labels, then INDEX:VALUE pairs; got {excerpt(line)}")
         labelset = tuple(sorted({int(label) for label in row[1].split(",")})) if row[1] else ()
         rows, largest = rows + 1, max(largest, *labelset, -1)
+        has_zero |= 0 in labelset
         if header and largest >= header[2]:
             raise bad(path, number, f"label {largest} is past the header's {header[2]}, from 0")
         pairs = (pair.split(":") for pair in row[2].split()) if with_features else ()
@@ -44,6 +45,8 @@ def _rows(path: Path, names: list[str], with_features: bool) -> Iterator[tuple[L
         yield from (((), {}) for _ in range(header[1] - rows))
     if not rows and not header:
         raise InputError(f"{path} has no rows")
+    if not header and not has_zero and largest > 0:
+        warn(path, 1, "label 0 never occurs; if the ids start at 1, leave it out with --labels")
     n = header[2] if header else largest + 1
     if n > 10**7:
         require_labels(path, n)

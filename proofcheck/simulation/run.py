@@ -7,6 +7,7 @@ from functools import reduce
 from numbers import Integral
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -99,7 +100,7 @@ def simulate(
     return simulation
 
 
-def _listed(items: Iterable[RuleLike] | Iterable[str | Loss]) -> list:  # type: ignore[type-arg]
+def _listed(items: Any) -> list[Any]:
     return [items] if isinstance(items, str) or callable(items) else list(items)
 
 

@@ -5,6 +5,7 @@ does not settle becomes a test of the tree, and its other answer is followed in 
 """
 
 import random
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, NoReturn
@@ -14,6 +15,7 @@ import numpy as np
 from proofcheck.kernel.certificate import MAX_TESTS
 from proofcheck.kernel.forms import Event, Form, combination
 from proofcheck.model.distribution import Distribution
+from proofcheck.model.evaluation import predict, satisfies
 from proofcheck.model.exact import ExactStatistics
 from proofcheck.model.losses import Loss
 from proofcheck.model.outputs import Labelling, Output, all_labellings
@@ -73,7 +75,7 @@ def trace(function: UserFunction, problem: Problem, clock: Clock) -> Tree:
 
 class _Tracer:
     def __init__(self, function: UserFunction, problem: Problem, clock: Clock) -> None:
-        self.function, self.clock = function, clock
+        self.function, self.clock, self.given = function, clock, problem.given
         self.space = _Masses(singletons(problem.n))
         self.one = self.space.one()
         given = list(problem.constraints(self.space).values())
@@ -95,11 +97,22 @@ class _Tracer:
             leaves[self.path.answers] = output, spread_out(self.space, self.path.point)
             if _dice() != dice:
                 self.give_up(f"{NOT_DETERMINISTIC}: it draws random numbers")
-        for output, P in [*leaves.values()] * -(-REPLAYS // len(leaves)):
-            if self._replay(P) != output:
-                self.give_up(f"{NOT_DETERMINISTIC}, or acts otherwise on plain numbers")
         outputs = {path: output for path, (output, _) in leaves.items()}
-        return Tree(self.function.name, self.tests, outputs)
+        tree = Tree(self.function.name, self.tests, outputs)
+        on_paths = [P for _, P in leaves.values()] * -(-REPLAYS // len(leaves))
+        for P in [*on_paths, *self._elsewhere()]:
+            if self._replay(P) != predict(tree, P).output:
+                self.give_up(f"{NOT_DETERMINISTIC}, or acts otherwise on plain numbers")
+        return tree
+
+    def _elsewhere(self) -> Iterator[Distribution]:
+        """Distributions that the tracing did not choose, in case it missed a comparison."""
+        rng, labellings = random.Random(0), list(all_labellings(self.space.n))
+        for _ in range(REPLAYS):
+            support = rng.choices(labellings, k=rng.choice([2, 3, len(labellings)]))
+            P = Distribution({y: rng.randint(1, 9) for y in support}, normalize=True)
+            if satisfies(P, self.given):
+                yield P
 
     def _run(self) -> Labelling:
         try:

@@ -5,7 +5,7 @@ from sympy import Rational
 from proofcheck.catalogue.certified import supremum_is
 from proofcheck.catalogue.claim import Run, claim
 from proofcheck.catalogue.proved import concluded, step
-from proofcheck.catalogue.results import Finding, Related, Row, Step
+from proofcheck.catalogue.results import Finding, Related, Row, Step, Table
 from proofcheck.catalogue.thesis import SOURCE
 from proofcheck.model.conventions import MISORDERED, NO_PAIRS, TIES, VOTES
 from proofcheck.model.losses import RANK_NORMALIZED
@@ -16,6 +16,7 @@ from proofcheck.symbolic.proof import Proof
 from proofcheck.symbolic.terms import Term, epsilon, in_n, n, number
 from proofcheck.symbolic.thesis import P_TILDE
 from proofcheck.verdicts import Verdict
+from proofcheck.worstcase.result import interval
 
 from .approached import with_hard_votes
 
@@ -46,13 +47,17 @@ def theorem_4_5(run: Run, stated: Term = STATED) -> Finding:
     larger = [size for size in run.sizes if size > 4 and size % 4 == 0 and proof.complete]
     rows = (Row(size, number(stated), number(lost, {n: size, epsilon: 0}), None) for size in larger)
     checked = replace(checked, rows=(*checked.rows, *rows))
-    small = run.at([size for size in run.sizes if 3 <= size <= 6] or [4])
-    equality = supremum_is(small, "rpc", loss, "==", in_n(stated))
+    equality = supremum_is(run.at([3, 4]), "rpc", loss, "==", in_n(stated))
+    solved = supremum_is(
+        run.at(size for size in run.sizes if size <= 6), "rpc", loss, ">=", in_n(stated)
+    ).rows
+    suprema = tuple((str(row.n), interval(row.lower, row.upper)) for row in solved)
     scope = "for every n divisible by 4, on P̃ with 0 < ε <= 1/(2n)"
     return concluded(proof, scope, checked).beside(
         readings=[with_hard_votes(run.at([4]), "rpc", loss, ">=", stated)],
-        extensions=[Related("For few labels the bound is the supremum.", equality)],
+        extensions=[Related("At n = 3 and 4 the bound is the supremum.", equality)],
         steps=steps(run),
+        tables=[Table("The certified supremum", ("n", "computed"), suprema)] if suprema else [],
     )
 
 
