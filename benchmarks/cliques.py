@@ -70,11 +70,11 @@ if __name__ == "__main__":
     compare(
         [
             ("max2sl, enumeration", 8, listed_max2sl, 8),
-            ("max2sl, Z3", 7, z3_max2sl, 7),
+            ("max2sl, Z3", 10, z3_max2sl, 10),
             ("max2sl", 8, ours, "max2sl", 8),
             ("max2sl", 24, ours, "max2sl", 24),
             ("mvb, enumeration", 8, listed_mvb, 8),
-            ("mvb, Z3", 8, z3_mvb, 8),
+            ("mvb, Z3", 11, z3_mvb, 11),
             ("mvb", 8, ours, "mvb", 8),
             ("mvb", 18, ours, "mvb", 18),
         ]
