@@ -17,7 +17,7 @@ from proofcheck.catalogue.slides import stand_ins
 from proofcheck.catalogue.thesis.chapter_2.equation_2_5 import Optimiser
 from proofcheck.catalogue.thesis.chapter_3.section_3_2_partitions import from_b_or_lowest
 from proofcheck.catalogue.thesis.chapter_5 import algorithm_3
-from proofcheck.catalogue.thesis.chapter_5.table_1 import PRINTED
+from proofcheck.catalogue.thesis.chapter_5.table_1 import PRINTED, column_sum
 from proofcheck.model.losses import COVERAGE, HAMMING
 from proofcheck.model.rules import MODE, as_rule
 from proofcheck.symbolic.constructions import Atom
@@ -239,3 +239,8 @@ def test_saved_evidence_convinces_the_kernel_and_another_solver(cli, tmp_path):
     scripts = sorted(tmp_path.glob("*.smt2"))
     assert len(scripts) > 5
     assert {cvc5_answer(script.read_text()) for script in scripts} == {"unsat"}
+
+
+@pytest.mark.parametrize(("last", "verdict"), [(4.035, "verified"), (4.036, "refuted")])
+def test_a_printed_column_may_miss_its_sum_by_rounding_alone(last, verdict):
+    assert column_sum("f1", [4.0] * 6 + [last]).verdict == verdict

@@ -12,6 +12,7 @@ import pytest
 import proofcheck
 from proofcheck.catalogue import index
 from proofcheck.report import build
+from proofcheck.report.claim_pages import short
 from proofcheck.report.figures import typeset
 from proofcheck.worstcase import atlas
 
@@ -109,6 +110,18 @@ def test_a_saved_result_is_not_believed(cli, tmp_path, name, old, new, cause):
     (tmp_path / "saved.json").write_text(text.replace(old, new))
     outcome = cli("report", tmp_path / "saved.json", "--out", tmp_path / "out")
     assert (outcome.status, cause in outcome.err, (tmp_path / "out").exists()) == (2, True, False)
+
+
+def test_a_saved_verdict_that_is_not_checked_again_is_marked(cli, tmp_path):
+    saved = cli("search", "br", "subset", "--n=2", "--examples=50", "--bound=1", "--json").out
+    (tmp_path / "saved.json").write_text(saved)
+    assert cli("report", tmp_path / "saved.json", "--out", tmp_path / "out").status == 0
+    assert "verdict is shown as it was saved, unchecked" in Page(tmp_path / "out").text
+
+
+def test_a_source_need_not_be_a_full_citation():
+    assert short("An example") == "An example"
+    assert short(index.find("lemma-3.1").source) == "Mello 2021"
 
 
 def test_a_foreign_folder_is_not_written_over(cli, tmp_path):

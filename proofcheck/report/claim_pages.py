@@ -52,7 +52,9 @@ def overview(results: Sequence[Document]) -> Iterator[Block]:
 
 
 def short(source: str) -> str:
-    """The first author's name and the year."""
+    """The first author's name and the year, if the source is a full citation."""
+    if source.count(", ") < 2:
+        return source
     authors = source.split(",")[0].split()[-1] + " et al." * (" and " in source.split(", ", 3)[2])
     return f"{authors} {source.split()[-1]}"
 

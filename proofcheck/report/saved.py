@@ -41,7 +41,10 @@ def rechecked(saved: Document, clock: Clock) -> tuple[Document, dict[str, str]]:
     if own or is_search:  # an own rule is never run from a file that only names it
         searched = "These are lower bounds from a search. " * is_search
         rest = " The rule was not run again; `proofcheck verify` checks its certificates." * own
-        note = f"{searched}The risks on each witness were computed again for this report.{rest}"
+        note = (
+            f"{searched}The risks on each witness were computed again for this report. "
+            f"Any upper bound or verdict is shown as it was saved, unchecked.{rest}"
+        )
         return saved | {"checked": note}, {}
     fresh, certificates = [], {}
     for result in results:

@@ -133,7 +133,7 @@ def steps(run: Run) -> list[Step]:
         Step(
             "Section 3.3",
             "q^(i-2) goes with T_i, the labels ranked from i on.",
-            Verdict.VERIFIED if printed == P.expected_coverage(ranks) else Verdict.REFUTED,
+            Verdict.UNDECIDED if printed == P.expected_coverage(ranks) else Verdict.REFUTED,
             "Fails on a path of 3 vertices. It goes with the last i labels.",
         ),
     ]

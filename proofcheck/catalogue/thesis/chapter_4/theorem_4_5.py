@@ -89,7 +89,7 @@ def steps(run: Run) -> list[Step]:
         Step(
             "B.5, before (B.13)",
             "The losses of all labellings sum to 2^n.",
-            Verdict.VERIFIED if total == 2**4 else Verdict.REFUTED,
+            Verdict.UNDECIDED if total == 2**4 else Verdict.REFUTED,
             f"At n = 4 they sum to {total}. The proof needs only an upper bound.",
         ),
     ]

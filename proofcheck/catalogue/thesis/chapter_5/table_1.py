@@ -1,4 +1,5 @@
 from collections.abc import Mapping, Sequence
+from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from proofcheck.catalogue.claim import Run, claim
@@ -88,7 +89,8 @@ def reproduces(simulation: "Simulation", printed: Ranks) -> Finding:
 
 def column_sum(loss: str, column: Sequence[float]) -> Step:
     """Seven figures, each rounded to two places."""
-    verdict = Verdict.VERIFIED if abs(sum(column) - 28) <= 7 * 0.005 else Verdict.REFUTED
+    excess = sum((Fraction(str(figure)) for figure in column), Fraction(-28))
+    verdict = Verdict.VERIFIED if abs(excess) <= 7 * Fraction(1, 200) else Verdict.REFUTED
     return Step(
         "Table 1", f"The {loss} ranks sum to 28.", verdict, f"They sum to {sum(column):.2f}."
     )
