@@ -32,7 +32,7 @@ def atlas(
     with invocation(as_json) as run:
         from proofcheck.jobs.workers import Workers
         from proofcheck.report.figures import heat_map
-        from proofcheck.report.worst_case_pages import CONJECTURE, atlas_table, by_kind
+        from proofcheck.report.worst_case_pages import CONJECTURE, atlas_tables, by_kind
         from proofcheck.worstcase import atlas as engine
 
         found = engine.atlas(
@@ -46,9 +46,8 @@ def atlas(
         )
         run.document["atlas"] = found.entries
         run.show(plain("Worst-case regret; the kernel has verified every bound", "bold"))
-        for loss in dict.fromkeys(entry["loss"] for entry in found.entries):
-            header, rows = atlas_table([e for e in found.entries if e["loss"] == loss])
-            run.show(heading(f"Under {loss} loss"), indented(table(rows, header)))
+        for title, header, rows in atlas_tables(found.entries):
+            run.show(heading(title), indented(table(rows, header)))
         run.show("", plain(CONJECTURE))
         if out:
             make_folder(out / "certificates")

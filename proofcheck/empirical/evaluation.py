@@ -11,7 +11,7 @@ from proofcheck.data.labelled import Labelled, LabelSpec
 from proofcheck.data.sources import read_labels
 from proofcheck.errors import InputError, LimitError
 from proofcheck.model.distribution import Distribution
-from proofcheck.model.evaluation import Prediction, bayes_optimum, predict, risk
+from proofcheck.model.evaluation import Prediction, bayes_optimum, fits, predict, risk
 from proofcheck.model.exact import ExactStatistics
 from proofcheck.model.losses import (
     COVERAGE,
@@ -20,7 +20,6 @@ from proofcheck.model.losses import (
     SEARCH_LENGTH,
     SUBSET,
     Loss,
-    RankingLoss,
     as_loss,
     warn_of_zero_over_zero,
 )
@@ -54,9 +53,7 @@ def evaluate(
     """
     known = list(map(as_rule, [rules] if isinstance(rules, str) or callable(rules) else rules))
     judged = list(map(as_loss, [losses] if isinstance(losses, str) else losses))
-    fitting = {
-        r: [loss for loss in judged if isinstance(loss, RankingLoss) == r.ranks] for r in known
-    }
+    fitting = {r: [loss for loss in judged if fits(r, loss)] for r in known}
     if not any(fitting.values()):
         raise InputError(
             "no rule fits any of the losses: sets go with sets, rankings with rankings"

@@ -63,13 +63,17 @@ def satisfies(P: Distribution, given: Iterable[Assumption]) -> bool:
     return all(m.value >= 0 for assumption in given for m in assumption.margins(statistics))
 
 
+def fits(rule: Rule, loss: Loss) -> bool:
+    return rule.ranks == isinstance(loss, RankingLoss)
+
+
 def require_fit(rule: Rule, loss: Loss) -> None:
-    if rule.ranks and not isinstance(loss, RankingLoss):
+    if rule.ranks and not fits(rule, loss):
         raise InputError(
             f"{rule.name} outputs a ranking, but {loss.name} is a loss for label sets; "
             "use rank, rank-normalized, coverage or search-length"
         )
-    if not rule.ranks and isinstance(loss, RankingLoss):
+    if not fits(rule, loss):
         raise InputError(
             f"{rule.name} outputs a label set, but {loss.name} is a loss for rankings; "
             "use hamming, subset, f1, fbeta:B or jaccard"

@@ -72,9 +72,8 @@ def atlas_page(entries: Sequence[Document]) -> Iterator[Block]:
     )
     for kind, chosen in by_kind(entries).items():
         yield heat_map(f"atlas-{kind}", chosen)
-    for loss in dict.fromkeys(entry["loss"] for entry in entries):
-        header, rows = atlas_table([entry for entry in entries if entry["loss"] == loss])
-        yield from (Heading(4, f"Under {loss} loss"), Table(header, rows))
+    for title, header, rows in atlas_tables(entries):
+        yield from (Heading(4, title), Table(header, rows))
     yield Command("proofcheck atlas")
 
 
@@ -86,7 +85,13 @@ def by_kind(entries: Sequence[Document]) -> dict[str, list[Document]]:
     return kinds
 
 
-def atlas_table(entries: Sequence[Document]) -> tuple[list[str], list[list[str]]]:
+def atlas_tables(entries: Sequence[Document]) -> Iterator[tuple[str, list[str], list[list[str]]]]:
+    """A title, a header and rows for each loss."""
+    for loss in dict.fromkeys(entry["loss"] for entry in entries):
+        yield f"Under {loss} loss", *_atlas_table([e for e in entries if e["loss"] == loss])
+
+
+def _atlas_table(entries: Sequence[Document]) -> tuple[list[str], list[list[str]]]:
     sizes = sorted({result["n"] for entry in entries for result in entry["results"]})
 
     def cell(result: Document) -> str:

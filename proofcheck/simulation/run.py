@@ -33,7 +33,7 @@ MAX_N = 22
 PHIS = [k / 20 for k in range(1, 10)]
 SHARES = [0.025, 0.05, *(k / 10 for k in range(1, 10)), 0.99]  # of the largest possible gamma
 
-# These two settle which random numbers each tree gets. Changing either changes every result.
+# Changing either changes results: blocks settle the random numbers, parts the order of summing.
 _NODES_IN_A_BLOCK = 1 << 19
 _BLOCKS_IN_A_PART = 8
 

@@ -10,7 +10,8 @@ from proofcheck.errors import InputError, LimitError
 from proofcheck.jobs.folder import Document, Folder
 from proofcheck.jobs.runner import Job, run_jobs
 from proofcheck.jobs.workers import Workers
-from proofcheck.model.losses import RankingLoss, as_loss
+from proofcheck.model.evaluation import fits
+from proofcheck.model.losses import as_loss
 from proofcheck.model.rules import Own, as_rule
 from proofcheck.progress import Clock
 
@@ -60,7 +61,7 @@ def atlas(
         for rule in known
         for loss in judged
         for n in sizes
-        if isinstance(loss, RankingLoss) == rule.ranks and n <= largest_n(rule)
+        if fits(rule, loss) and n <= largest_n(rule)
     ]
     if not problems:
         raise InputError("no rule fits any of the losses at these sizes")

@@ -1,5 +1,5 @@
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from itertools import product
 
@@ -67,9 +67,9 @@ def equation_2_5(run: Run, printed: Optimiser = PRINTED) -> Finding:
     Predicting the first k labels, for the k of largest p_k, minimises the F loss.
     """
     alone = {
-        "conditional in place of joint probabilities": replace(Optimiser(), conditional=True),
-        "no factor 2": replace(Optimiser(), halved=True),
-        "one sort for every k": replace(Optimiser(), one_sort=True),
+        "conditional in place of joint probabilities": Optimiser(conditional=True),
+        "no factor 2": Optimiser(halved=True),
+        "one sort for every k": Optimiser(one_sort=True),
     }
     return (
         is_optimal(run, printed)

@@ -1,9 +1,12 @@
-"""What Theorems 4.1 to 4.5 share."""
+"""What Theorems 4.1 to 4.5 and their propositions share."""
 
 from proofcheck.catalogue.certified import Relation, supremum_is
 from proofcheck.catalogue.claim import Run
 from proofcheck.catalogue.results import Related
+from proofcheck.model.distribution import Distribution
+from proofcheck.model.evaluation import Prediction, predict
 from proofcheck.model.losses import Loss
+from proofcheck.model.outputs import Labelling, spelt
 from proofcheck.model.rules import CLR
 from proofcheck.symbolic.grouped import Grouped
 from proofcheck.symbolic.lower_bounds import approaches, on
@@ -19,6 +22,14 @@ def lower_bound_on_p_hat_1(proof: Proof, loss: Loss, bound: Term) -> Grouped:
     P = on(P_HAT_1, proof)
     approaches(P, CLR, loss, FIRST, NO_LABEL, bound)
     return P
+
+
+def unless_clr_predicts(P: Distribution, expected: Labelling) -> str | None:
+    """What CLR does instead, if it does not predict this without a tie."""
+    found = predict(CLR, P)
+    if found == Prediction(expected, tied=False):
+        return None
+    return f"CLR {'may predict' if found.tied else 'predicts'} {spelt(found.output)}"
 
 
 def with_hard_votes(

@@ -8,8 +8,6 @@ from proofcheck.catalogue.results import Finding, Step
 from proofcheck.catalogue.thesis import SOURCE
 from proofcheck.model.conventions import VOTES
 from proofcheck.model.distribution import Distribution
-from proofcheck.model.evaluation import Prediction, predict
-from proofcheck.model.outputs import spelt
 from proofcheck.model.rules import CLR
 from proofcheck.symbolic.constructions import Construction
 from proofcheck.symbolic.cross_check import cross_check
@@ -18,7 +16,7 @@ from proofcheck.symbolic.proof import Proof
 from proofcheck.symbolic.terms import Term, epsilon, n
 from proofcheck.symbolic.thesis import P_HAT, m
 
-from .approached import FIRST
+from .approached import FIRST, unless_clr_predicts
 
 
 @claim(
@@ -36,10 +34,7 @@ def proposition_4_1(run: Run, construction: Construction = P_HAT) -> Finding:
     """
 
     def flaw(P: Distribution, values: dict[Term, Fraction]) -> str | None:
-        first_m, found = tuple(int(i < values[m]) for i in range(P.n)), predict(CLR, P)
-        if found == Prediction(first_m, tied=False):
-            return None
-        return f"CLR {'may predict' if found.tied else 'predicts'} {spelt(found.output)}"
+        return unless_clr_predicts(P, tuple(int(i < values[m]) for i in range(P.n)))
 
     proof = Proof(run.clock)
     P = on(construction, proof)

@@ -8,8 +8,6 @@ from proofcheck.catalogue.results import Finding, Step
 from proofcheck.catalogue.thesis import SOURCE
 from proofcheck.model.conventions import VOTES
 from proofcheck.model.distribution import Distribution
-from proofcheck.model.evaluation import Prediction, predict
-from proofcheck.model.outputs import spelt
 from proofcheck.model.rules import CLR
 from proofcheck.symbolic.constructions import Construction
 from proofcheck.symbolic.cross_check import cross_check
@@ -18,6 +16,7 @@ from proofcheck.symbolic.proof import Proof
 from proofcheck.symbolic.terms import Term, epsilon, n
 from proofcheck.symbolic.thesis import P_BAR, φ
 
+from .approached import unless_clr_predicts
 from .on_p_bar import NO_LABEL, P_BAR_IS
 
 
@@ -35,10 +34,7 @@ def proposition_4_2(run: Run, construction: Construction = P_BAR) -> Finding:
     """On P̄, CLR predicts no label."""
 
     def flaw(P: Distribution, values: dict[Term, Fraction]) -> str | None:
-        found = predict(CLR, P)
-        if found == Prediction((0,) * P.n, tied=False):
-            return None
-        return f"CLR {'may predict' if found.tied else 'predicts'} {spelt(found.output)}"
+        return unless_clr_predicts(P, (0,) * P.n)
 
     proof = Proof(run.clock)
     P = on(construction, proof)
