@@ -9,7 +9,7 @@ import typer
 from proofcheck.cli.main import app
 
 PACKAGES = ["proofcheck", "reductions", "counterexamples"]
-PACKAGES += [f"proofcheck.{name}" for name in ("kernel", "learners", "symbolic")]
+PACKAGES += [f"proofcheck.{name}" for name in ("kernel", "coq", "learners", "symbolic")]
 
 
 def lines():

@@ -1,5 +1,6 @@
-"""What a release offered still works. `formats/surface-1.txt` lists it, and only ever grows."""
+"""What a release offered still works. `formats/surface-K.txt` lists what release K added."""
 
+import json
 import pickle
 import warnings
 from importlib.metadata import version
@@ -14,10 +15,22 @@ import proofcheck
 FORMATS = Path(__file__).parent / "formats"
 
 
-def test_every_released_name_parameter_and_flag_is_still_there():
+@pytest.mark.parametrize("listed", sorted(FORMATS.glob("surface-*.txt")), ids=lambda f: f.name)
+def test_every_released_name_parameter_and_flag_is_still_there(listed):
     pytest.importorskip("sklearn")
-    released = set((FORMATS / "surface-1.txt").read_text().splitlines())
-    assert released - set(surface.lines()) == set()
+    assert set(listed.read_text().splitlines()) - set(surface.lines()) == set()
+
+
+@pytest.mark.parametrize("name", ["every-key.toml", "functions.py"])
+def test_a_stored_claims_file_gets_the_verdicts_and_fields_that_it_got(cli, name):
+    file = FORMATS / "claims-1" / name
+    stored = json.loads(file.with_suffix(".json").read_text())["results"]
+    found = cli("check", file, "--json").json["results"]
+    for then, now in zip(stored, found, strict=True):
+        assert then.keys() <= now.keys()
+        assert then.get("counterexample", {}).keys() <= now.get("counterexample", {}).keys()
+        for field in "id", "verdict", "sizes", "rows":
+            assert now.get(field) == then.get(field)
 
 
 def test_released_estimators_unpickle_and_predict_as_they_did():

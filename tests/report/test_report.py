@@ -264,7 +264,8 @@ def test_a_spreadsheet_does_not_take_a_name_for_a_formula(tmp_path):
 @pytest.mark.parametrize("file", sorted((FORMATS / "result-1").iterdir()), ids=lambda f: f.name)
 def test_a_stored_result_gets_a_report(cli, tmp_path, file):
     assert cli("report", file, "--out", tmp_path).status == 0
-    assert len(list(tmp_path.glob("certificates/*"))) == {"regret.json": 2}.get(file.name, 0)
+    counts = {"regret": 2, "regret-past-limit": 2, "prove": 1, "prove-refuted": 1, "transfer": 1}
+    assert len(list(tmp_path.glob("certificates/*"))) == counts.get(file.stem, 0)
     assert ("C(m, 2)" if file.name == "check.json" else "egret") in Page(tmp_path).text
 
 
