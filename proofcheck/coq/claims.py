@@ -48,16 +48,11 @@ def regret_statements(claim: RegretClaim) -> list[str]:
     statements = []
     if claim.lower is not None:
         statements.append(_statement(claim, "approaches", claim.lower, claim.tie_free))
-    if (upper := finite_upper(claim)) is not None:
+    if (upper := claim.finite_upper) is not None:
         statements.append(_statement(claim, "at_most", upper, untied=False))
         if claim.strict:
             statements.append(_statement(claim, "below", upper, untied=True))
     return statements
-
-
-def finite_upper(claim: RegretClaim) -> str | None:
-    """That a ratio is at most unbounded says nothing."""
-    return None if claim.ratio and claim.upper == UNBOUNDED else claim.upper
 
 
 def is_unbounded(claim: RegretClaim) -> bool:

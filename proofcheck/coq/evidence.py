@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import combinations, product
 
 from proofcheck.kernel import Rejected
-from proofcheck.kernel.all_n.algebra import Polynomial, Ratio
+from proofcheck.kernel.algebra import Polynomial, Ratio
 from proofcheck.kernel.all_n.certificate import (
     SIZES,
     Choice,

@@ -1,12 +1,11 @@
 """A certificate for all n, as a Coq file that states its claim and proves it by computation."""
 
 from textwrap import TextWrapper
-from typing import Any
 
 from proofcheck.kernel import Rejected
-from proofcheck.kernel.all_n import certificate
+from proofcheck.kernel.all_n.certificate import InequalityCertificate, RegretCertificate
 from proofcheck.kernel.all_n.check import OUTCOMES
-from proofcheck.kernel.certificate import fields, load, typed
+from proofcheck.kernel.check import read
 from proofcheck.kernel.expression import parse
 from proofcheck.kernel.names import COUNTS, SET_LOSSES, set_loss_formula
 
@@ -32,52 +31,43 @@ def check_certificate(text: str | bytes, timeout: float | None = None) -> CoqChe
 
 
 def translated(text: str | bytes) -> str:
-    """The fields are listed again here, so that one which only the kernel knows is refused."""
-    document = load(text)
-    claim = typed(document.get("claim"), dict, "the claim")
-    if "from" not in claim:
-        raise Rejected("it is not a certificate for all n")
-    return _between_losses(document) if "smaller" in claim else _on_regret(document)
+    match certificate := read(text):
+        case InequalityCertificate():
+            return _between_losses(certificate)
+        case RegretCertificate():
+            return _on_regret(certificate)
+    raise Rejected("it is not a certificate for all n")
 
 
-def _between_losses(document: dict[str, Any]) -> str:
-    fields(document, "a certificate", "format claim splits")
-    fields(document["claim"], "the claim", "smaller larger from")
-    claim = certificate.loss_claim(document["claim"])
+def _between_losses(certificate: InequalityCertificate) -> str:
+    claim = certificate.claim
     losses = {name: set_loss_formula(name) for name in SET_LOSSES}
     smaller, larger = (as_data(substituted(side, losses), COUNTS) for side in claims.sides(claim))
-    splits = evidence.splits(certificate.splits(document["splits"]), OUTCOMES)
+    splits = evidence.splits(certificate.splits, OUTCOMES)
     data = {"smaller": f"{smaller}%fm", "larger": f"{larger}%fm", "cases": splits}
     proofs = [f"loss_inequality {claim.start} smaller larger cases"]
     return _file([claims.loss_statement(claim)], data, proofs)
 
 
-def _on_regret(document: dict[str, Any]) -> str:
-    fields(document, "a certificate", "format claim witnesses upper")
-    optional = "tie_free strict error ratio"
-    fields(document["claim"], "the claim", "rule loss given from lower upper", optional)
-    claim = certificate.regret_claim(document["claim"])
-    upper = claims.finite_upper(claim)
+def _on_regret(certificate: RegretCertificate) -> str:
+    claim, upper = certificate.claim, certificate.claim.finite_upper
     if claim.lower is None and upper is None:
         raise Rejected("no bound is claimed")
-    if (claim.lower is None and claim.tie_free) or (upper is None and claim.strict):
-        raise Rejected("tie_free is about a lower bound, and strict about an upper bound")
     if claim.ratio and claim.strict:
         raise Rejected("a strict bound on a ratio has no translation")
 
     data, proofs = {"asked": evidence.question(claim)}, []
     if claim.lower is not None:
-        witnesses = typed(document["witnesses"], list, "witnesses")
-        data["witnesses"] = evidence.families(claim, map(certificate.family, witnesses))
+        data["witnesses"] = evidence.families(claim, certificate.families)
         about = f"asked {evidence.boolean(claim.tie_free)} {claim.start}"
         if claims.is_unbounded(claim):
             proofs.append(f"no_upper_bound {about} witnesses")
         else:
             data["lower"] = as_data(parse(claim.lower, ["n"]), "n") + "%fm"
             proofs.append(f"lower_bound {about} lower witnesses")
-    if upper is not None:
+    if upper is not None and certificate.upper:
         data["upper"] = as_data(parse(upper, ["n"]), "n") + "%fm"
-        data["reasons"] = evidence.upper_proof(claim, certificate.upper_bound(document["upper"]))
+        data["reasons"] = evidence.upper_proof(claim, certificate.upper)
         theorem = "strict_upper_bound" if claim.strict else "upper_bound"
         proofs.append(f"{theorem} asked {claim.start} upper reasons")
     return _file(claims.regret_statements(claim), data, proofs)

@@ -10,7 +10,8 @@ from typing import Any
 
 from proofcheck import kernel
 from proofcheck.errors import InputError, LimitError
-from proofcheck.kernel.certificate import Witness, read
+from proofcheck.kernel.check import read
+from proofcheck.kernel.one_n.certificate import CertificateAtOneN, Witness
 
 from .cells import LOST_ZEROS, mass_of
 from .labelled import MAX_CELLS, Labelled, Labelset, numbered, weighted
@@ -72,11 +73,13 @@ def _tables_in(document: Any) -> list[dict[str, Any]]:
 
 def _certified_witness(path: Path, text: str) -> Labelled:
     try:
-        verified = kernel.verify(text)
+        kernel.verify(text)
     except kernel.Rejected as error:
         raise InputError(f"{path} is not a valid certificate: {error}") from None
-    certificate = read(text) if isinstance(verified, kernel.Verified) else None
-    if not certificate or not isinstance(certificate.witness, Witness):
+    certificate = read(text)
+    if not (
+        isinstance(certificate, CertificateAtOneN) and isinstance(certificate.witness, Witness)
+    ):
         raise InputError(f"{path} lists no single distribution; `regret --json` gives one")
     weights = dict[Labelset, Fraction]()
     groups, n = certificate.witness.groups, certificate.claim.n

@@ -1,30 +1,21 @@
 """The certificate checker. It needs the standard library and nothing else.
 
-Copy this folder anywhere and run `python -S -m kernel FILE`. Read it in this order:
+Copy this folder anywhere and run `python -S -m kernel FILE`. Every certificate needs these files:
 
-    names.py         how the names in a claim are read, and the formulas of the set losses
-    losses.py        what the name of a loss means
-    definitions.py   what the name of a rule or an assumption means
-    problem.py       the cases of a claim, their constraints, and the symmetry that is valid
-    check.py         how the parts of a certificate add up to its claim
-    lower.py         why a witness approaches the lower bound
-    upper.py         why no case exceeds the upper bound
-    shapes.py        what both ask of a case
-    cells.py         the value of a statistic on each kind of labelling
-    trees.py         a rule that is given as a decision tree
-    independent.py   both bounds for independent labels
-    transfer.py      a whole transfer function
-    forms.py         linear combinations of statistics
-    polynomials.py   signs for all small ε
-    certificate.py   the file format
-    limits.py        caps on the work
-    expression.py    the parser for arithmetic
-    all_n/           certificates for every number of labels
+    check.py        the kinds of certificate, and the way in
+    names.py        how the names in a claim are read, and the formulas of the set losses
+    expression.py   the parser for arithmetic
+    algebra.py      ratios of polynomials, and the signs that their coefficients show
+    reading.py      strict JSON
+    limits.py       caps on the work
+
+Beyond those, a certificate for one n needs only `one_n/`, and one for every n only `all_n/`.
 """
 
 from .all_n.check import VerifiedForAllN
-from .check import Verified, verify
+from .check import verify
 from .errors import Rejected
-from .transfer import VerifiedTransfer
+from .one_n.check import Verified
+from .one_n.transfer import VerifiedTransfer
 
 __all__ = ["Rejected", "Verified", "VerifiedForAllN", "VerifiedTransfer", "verify"]

@@ -1,5 +1,6 @@
 """Reading the names in a claim: rules, losses, assumptions and errors."""
 
+import math
 import re
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -8,6 +9,7 @@ from .errors import Rejected, quoted
 from .expression import Expression, evaluate, parse
 
 COUNTS = ("tp", "fp", "fn", "tn", "n")
+UNBOUNDED: Any = math.inf  # the worst case of some ratios; it is only ever compared
 
 # In a loss, 0/0 is 0.
 SET_LOSSES = {

@@ -9,7 +9,8 @@ from proofcheck import kernel
 from proofcheck.errors import InternalError
 from proofcheck.kernel.all_n.certificate import LossClaim, RegretClaim
 from proofcheck.kernel.all_n.definitions import Subject
-from proofcheck.kernel.certificate import FORMAT, ClaimAtOneN
+from proofcheck.kernel.one_n.certificate import ClaimAtOneN
+from proofcheck.kernel.reading import FORMAT
 from proofcheck.model.arithmetic import bound_at
 from proofcheck.worstcase.result import WorstCase, names_of
 

@@ -13,7 +13,7 @@ from itertools import combinations, permutations, product
 from typing import Any, NamedTuple
 
 from proofcheck.kernel.all_n.definitions import Subject
-from proofcheck.kernel.forms import Form, combination
+from proofcheck.kernel.one_n.forms import Form, combination
 from proofcheck.model.arithmetic import UNBOUNDED, level_at
 from proofcheck.model.assumptions import Cardinality, EachSize
 from proofcheck.model.question import Question

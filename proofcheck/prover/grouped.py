@@ -5,8 +5,8 @@ from fractions import Fraction
 from typing import Any
 
 from proofcheck.errors import InternalError
+from proofcheck.kernel.algebra import Ratio
 from proofcheck.kernel.all_n import certificate
-from proofcheck.kernel.all_n.algebra import Ratio
 from proofcheck.kernel.all_n.definitions import Subject
 from proofcheck.kernel.all_n.lower import CHOICE, Mixture, Rivals
 from proofcheck.kernel.all_n.splits import Goal

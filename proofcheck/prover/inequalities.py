@@ -5,7 +5,7 @@ from functools import partial
 
 from proofcheck.kernel.all_n.certificate import LossClaim
 from proofcheck.kernel.all_n.check import OUTCOMES, loss_goals
-from proofcheck.kernel.certificate import FORMAT
+from proofcheck.kernel.reading import FORMAT
 from proofcheck.progress import Clock
 
 from .splitting import find_splits

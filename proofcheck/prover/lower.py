@@ -6,8 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
+from proofcheck.kernel.algebra import Ratio
 from proofcheck.kernel.all_n import certificate
-from proofcheck.kernel.all_n.algebra import Ratio
 from proofcheck.kernel.all_n.definitions import Subject
 from proofcheck.kernel.all_n.lower import CHOICE, Mixture, Rivals, require_reached
 from proofcheck.kernel.all_n.splits import Goal

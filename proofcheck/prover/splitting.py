@@ -8,7 +8,7 @@ from typing import Any
 
 from flint import fmpz_mpoly_ctx
 
-from proofcheck.kernel.all_n.algebra import EPSILON, Polynomial, Ratio, Unsettled
+from proofcheck.kernel.algebra import EPSILON, Polynomial, Ratio, Unsettled
 from proofcheck.kernel.all_n.splits import Goals, Leaf, halves, numbers, root
 from proofcheck.kernel.errors import Rejected
 from proofcheck.progress import Clock

@@ -13,8 +13,8 @@ from typing import Any
 
 import numpy as np
 
+from proofcheck.kernel.algebra import SYMBOLIC, Ratio, Unsettled
 from proofcheck.kernel.all_n import certificate
-from proofcheck.kernel.all_n.algebra import SYMBOLIC, Ratio, Unsettled
 from proofcheck.kernel.all_n.certificate import SIZES, UpperBound
 from proofcheck.kernel.all_n.definitions import Subject, most_favourable_votes
 from proofcheck.kernel.all_n.splits import Goal, root

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
-from proofcheck.kernel.certificate import FORMAT
+from proofcheck.kernel.reading import FORMAT
 from proofcheck.model.outputs import Output, output_json, spelt
 from proofcheck.model.question import Question
 from proofcheck.model.rule import Case

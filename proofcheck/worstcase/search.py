@@ -13,7 +13,7 @@ import numpy as np
 from counterexamples import SearchError, shrink
 from counterexamples.maximiser import Masses, maximise
 from proofcheck.errors import InputError, LimitError
-from proofcheck.kernel.shapes import MAX_N_UNAVERAGED
+from proofcheck.kernel.one_n.shapes import MAX_N_UNAVERAGED
 from proofcheck.model.arithmetic import Number, bound_at
 from proofcheck.model.assumptions import Given
 from proofcheck.model.distribution import Distribution, independent

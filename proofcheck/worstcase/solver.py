@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from fractions import Fraction
 
-from proofcheck.kernel.shapes import MAX_N_UNAVERAGED
+from proofcheck.kernel.one_n.shapes import MAX_N_UNAVERAGED
 from proofcheck.model.losses import RANK
 from proofcheck.model.question import Question
 from proofcheck.model.rule import Case

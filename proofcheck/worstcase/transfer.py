@@ -10,9 +10,9 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from proofcheck.kernel.certificate import FORMAT
-from proofcheck.kernel.forms import Form
-from proofcheck.kernel.transfer import Segment
+from proofcheck.kernel.one_n.certificate import Segment
+from proofcheck.kernel.one_n.forms import Form
+from proofcheck.kernel.reading import FORMAT
 from proofcheck.model.question import Question
 from proofcheck.progress import Clock
 

@@ -11,8 +11,9 @@ import textbook
 from all_n_certificates import atom, group, up_to
 
 from proofcheck import kernel
-from proofcheck.kernel.all_n import algebra, certificate, lower, splits
-from proofcheck.kernel.all_n.algebra import EPSILON, SYMBOLIC, Ratio
+from proofcheck.kernel import algebra
+from proofcheck.kernel.algebra import EPSILON, SYMBOLIC, Ratio
+from proofcheck.kernel.all_n import certificate, lower, splits
 from proofcheck.kernel.all_n.definitions import Group, Subject
 from proofcheck.kernel.all_n.lower import check_family
 from proofcheck.kernel.all_n.upper import COUNTS, Argument

@@ -12,9 +12,9 @@ import textbook
 from question_certificates import NAMES, changed, stored, table_of
 
 from proofcheck import kernel
-from proofcheck.kernel import cells, independent, upper
-from proofcheck.kernel.cells import Cells
-from proofcheck.kernel.certificate import (
+from proofcheck.kernel.one_n import cells, independent, upper
+from proofcheck.kernel.one_n.cells import Cells
+from proofcheck.kernel.one_n.certificate import (
     Case,
     ClaimAtOneN,
     Discharge,
@@ -25,13 +25,13 @@ from proofcheck.kernel.certificate import (
     cases,
     claim_at_one_n,
 )
-from proofcheck.kernel.certificate import Test as Fork
-from proofcheck.kernel.forms import MOVED, Estimated, Event, Form
-from proofcheck.kernel.independent import Independent
-from proofcheck.kernel.losses import loss_named
-from proofcheck.kernel.lower import check_witness
-from proofcheck.kernel.problem import Problem
-from proofcheck.kernel.trees import is_total, sees_only_marginals, terms_to_build, walk
+from proofcheck.kernel.one_n.certificate import Test as Fork
+from proofcheck.kernel.one_n.forms import MOVED, Estimated, Event, Form
+from proofcheck.kernel.one_n.independent import Independent
+from proofcheck.kernel.one_n.losses import loss_named
+from proofcheck.kernel.one_n.lower import check_witness
+from proofcheck.kernel.one_n.problem import Problem
+from proofcheck.kernel.one_n.trees import is_total, sees_only_marginals, terms_to_build, walk
 
 TINY = F(1, 10**12)
 SETS, RANKINGS, SINGLES = textbook.labellings(3), textbook.rankings(3), ((0,), (1,), (2,))

@@ -11,12 +11,12 @@ import textbook
 from solved import certificate_text
 
 from proofcheck import kernel
-from proofcheck.kernel import polynomials, upper, votes
-from proofcheck.kernel.cells import Cells
-from proofcheck.kernel.certificate import Case, ClaimAtOneN, Discharge, Leaf, Split
 from proofcheck.kernel.expression import evaluate, parse
-from proofcheck.kernel.forms import Event, Risk, Size, Vote
-from proofcheck.kernel.problem import Problem
+from proofcheck.kernel.one_n import polynomials, upper, votes
+from proofcheck.kernel.one_n.cells import Cells
+from proofcheck.kernel.one_n.certificate import Case, ClaimAtOneN, Discharge, Leaf, Split
+from proofcheck.kernel.one_n.forms import Event, Risk, Size, Vote
+from proofcheck.kernel.one_n.problem import Problem
 
 WITH_PATHS = ("beam:2", "best-top:f1")  # test_new_questions.py has these
 RULES = [rule for rule in textbook.SET_RULES + textbook.RANKING_RULES if rule not in WITH_PATHS]

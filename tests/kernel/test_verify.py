@@ -13,11 +13,11 @@ from hypothesis import strategies as st
 from solved import certificate_text
 
 from proofcheck import kernel, worst_case
-from proofcheck.kernel import certificate
 from proofcheck.kernel.__main__ import main
-from proofcheck.kernel.cells import Cells
-from proofcheck.kernel.forms import Form, Vote
-from proofcheck.kernel.problem import Problem
+from proofcheck.kernel.one_n import certificate
+from proofcheck.kernel.one_n.cells import Cells
+from proofcheck.kernel.one_n.forms import Form, Vote
+from proofcheck.kernel.one_n.problem import Problem
 from proofcheck.model.distribution import Distribution
 from proofcheck.model.exact import ExactStatistics
 from proofcheck.model.outputs import singletons

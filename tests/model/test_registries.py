@@ -4,7 +4,7 @@ import pytest
 import textbook
 
 from proofcheck import InputError
-from proofcheck.kernel.definitions import MAX_N_TREE, rule_named
+from proofcheck.kernel.one_n.definitions import MAX_N_TREE, rule_named
 from proofcheck.model.assumptions import BOUNDS, INDEPENDENT
 from proofcheck.model.losses import LOSSES, as_loss
 from proofcheck.model.question import pose

@@ -10,9 +10,9 @@ from proofcheck.checking.results import Finding
 from proofcheck.checking.run import Run
 from proofcheck.errors import InputError
 from proofcheck.kernel.all_n.certificate import RegretClaim
-from proofcheck.kernel.certificate import ClaimAtOneN
 from proofcheck.kernel.limits import MAX_START
 from proofcheck.kernel.names import subject_in_words
+from proofcheck.kernel.one_n.certificate import ClaimAtOneN
 from proofcheck.model.arithmetic import bound_at, formula_in_n
 from proofcheck.model.conventions import TIES
 from proofcheck.model.losses import LossLike

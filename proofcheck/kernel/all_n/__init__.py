@@ -5,6 +5,5 @@ check.py         the claims, and how the parts of a certificate add up to them
 upper.py         why no distribution has a larger regret
 lower.py         why a family of distributions approaches the regret
 splits.py        how a statement about all natural numbers falls into finitely many leaves
-algebra.py       ratios of polynomials, and the signs that their coefficients show
 certificate.py   the file format
 """

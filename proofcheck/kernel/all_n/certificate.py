@@ -1,9 +1,8 @@
 """The file format for all n. Reading checks shape alone: nothing read here is believed."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
-from ..certificate import fields, given_in, typed
 from ..errors import Rejected, quoted
 from ..expression import Expression, parse
 from ..limits import (
@@ -15,6 +14,7 @@ from ..limits import (
     MAX_SPLITS,
     MAX_START,
 )
+from ..reading import fields, given_in, typed
 
 SIZES = ["b", "e", "m", "z"]
 
@@ -36,6 +36,12 @@ class RegretClaim:
     strict: bool
     error: str | None
     ratio: bool
+
+    @property
+    def finite_upper(self) -> str | None:
+        """The upper bound that needs a proof. That a ratio is at most unbounded needs none."""
+        says_nothing = self.ratio and self.upper == "unbounded" and not self.strict
+        return None if says_nothing else self.upper
 
 
 @dataclass(frozen=True)
@@ -106,6 +112,40 @@ class Family:
     groups: dict[str, FamilyGroup]
     atoms: list[Atom]
     splits: Splits
+
+
+@dataclass(frozen=True)
+class RegretCertificate:
+    kind: ClassVar = "all-n"
+
+    claim: RegretClaim
+    families: list[Family]
+    upper: UpperBound | None
+
+
+@dataclass(frozen=True)
+class InequalityCertificate:
+    kind: ClassVar = "inequality"
+
+    claim: LossClaim
+    splits: Splits
+
+
+def read_regret(document: dict[str, Any]) -> RegretCertificate:
+    fields(document, "a certificate", "format claim witnesses upper")
+    claim = regret_claim(document["claim"])
+    if claim.lower is None and claim.upper is None:
+        raise Rejected("no bound is claimed")
+    if (claim.lower is None and claim.tie_free) or (claim.upper is None and claim.strict):
+        raise Rejected("tie_free is about a lower bound, and strict about an upper bound")
+    families = list(map(family, typed(document["witnesses"], list, "witnesses")))
+    upper = None if claim.finite_upper is None else upper_bound(document["upper"])
+    return RegretCertificate(claim, families, upper)
+
+
+def read_inequality(document: dict[str, Any]) -> InequalityCertificate:
+    fields(document, "a certificate", "format claim splits")
+    return InequalityCertificate(loss_claim(document["claim"]), splits(document["splits"]))
 
 
 def regret_claim(value: Any) -> RegretClaim:

@@ -1,18 +1,22 @@
-"""Why an accepted certificate proves its claim for every n. `verify_all_n` is the only way in."""
+"""Why an accepted certificate proves its claim for every n."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from math import lcm
-from typing import Any
 
-from ..certificate import fields, typed
+from ..algebra import SYMBOLIC, Ratio
 from ..errors import Rejected
 from ..expression import Expression, evaluate, parse
 from ..names import COUNTS, SET_LOSSES, as_parsed, set_loss_formula, subject_in_words
-from . import certificate
-from .algebra import SYMBOLIC, Ratio
-from .certificate import Family, LossClaim, RegretClaim, UpperBound
+from .certificate import (
+    Family,
+    InequalityCertificate,
+    LossClaim,
+    RegretCertificate,
+    RegretClaim,
+    UpperBound,
+)
 from .definitions import Subject
 from .lower import require_reached
 from .splits import Goal, require_everywhere
@@ -45,29 +49,21 @@ class VerifiedForAllN:
         return "; ".join(clauses)
 
 
-def verify_all_n(document: dict[str, Any]) -> VerifiedForAllN:
-    if "smaller" in document["claim"]:
-        fields(document, "a certificate", "format claim splits")
-        between_losses = certificate.loss_claim(document["claim"])
-        splits = certificate.splits(document["splits"])
-        require_everywhere(partial(loss_goals, between_losses), OUTCOMES, splits)
-        return VerifiedForAllN(between_losses)
+def verify_inequality(certificate: InequalityCertificate) -> VerifiedForAllN:
+    require_everywhere(partial(loss_goals, certificate.claim), OUTCOMES, certificate.splits)
+    return VerifiedForAllN(certificate.claim)
 
-    fields(document, "a certificate", "format claim witnesses upper")
-    claim = certificate.regret_claim(document["claim"])
+
+def verify_regret(certificate: RegretCertificate) -> VerifiedForAllN:
+    claim = certificate.claim
     subject = Subject(claim.rule, claim.loss, claim.given, claim.error, claim.ratio)
-    families = [certificate.family(x) for x in typed(document["witnesses"], list, "witnesses")]
     if subject.rule.count and claim.start < subject.rule.count:
         raise Rejected(f"the claim has no meaning below n = {subject.rule.count}")
-    if claim.lower is None and claim.upper is None:
-        raise Rejected("no bound is claimed")
-    if (claim.lower is None and claim.tie_free) or (claim.upper is None and claim.strict):
-        raise Rejected("tie_free is about a lower bound, and strict about an upper bound")
     if claim.lower is not None:
-        _check_lower(subject, claim, claim.lower, families)
-    says_nothing = claim.ratio and claim.upper == "unbounded" and not claim.strict
-    if claim.upper is not None and not says_nothing:
-        _check_upper(subject, claim, claim.upper, certificate.upper_bound(document["upper"]))
+        _check_lower(subject, claim, claim.lower, certificate.families)
+    if claim.finite_upper is not None:
+        assert certificate.upper
+        _check_upper(subject, claim, claim.finite_upper, certificate.upper)
     return VerifiedForAllN(claim)
 
 

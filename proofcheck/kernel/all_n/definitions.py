@@ -12,6 +12,7 @@ from functools import partial
 from itertools import combinations, product
 from typing import Any, NamedTuple
 
+from ..algebra import SYMBOLIC, Ratio
 from ..errors import Rejected, quoted
 from ..expression import Expression, Operations, evaluate
 from ..names import (
@@ -23,7 +24,6 @@ from ..names import (
     rule_parts,
     set_loss_formula,
 )
-from .algebra import SYMBOLIC, Ratio
 
 
 class Group(NamedTuple):

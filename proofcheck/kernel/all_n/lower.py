@@ -10,10 +10,10 @@ from itertools import product
 from math import comb, prod
 from typing import Any
 
+from ..algebra import EPSILON, SYMBOLIC, Ratio
 from ..errors import Rejected
 from ..expression import Expression, evaluate, parse
 from ..limits import MAX_ODD_LABELS, MAX_RIVALS, require_at_most
-from .algebra import EPSILON, SYMBOLIC, Ratio
 from .certificate import Family
 from .definitions import Group, Groups, Loss, Margins, Subject, prediction
 from .splits import Goal, require_everywhere

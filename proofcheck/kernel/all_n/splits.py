@@ -7,8 +7,8 @@ the original numbers are sums of the new ones, and the coefficients must show ev
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from ..algebra import Monomial, Ratio
 from ..errors import Rejected, quoted
-from .algebra import Monomial, Ratio
 from .certificate import Split, Splits
 
 Sum = dict[Monomial, int]  # of a constant and of variables, with their coefficients

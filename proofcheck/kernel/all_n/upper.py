@@ -16,9 +16,9 @@ from functools import partial
 from itertools import product
 from math import factorial, gcd, prod
 
+from ..algebra import SYMBOLIC, Ratio
 from ..errors import Rejected, quoted
 from ..expression import Expression, evaluate
-from .algebra import SYMBOLIC, Ratio
 from .certificate import SIZES, Choice, UpperBound, Weights
 from .definitions import Group, Groups, Subject, most_favourable_votes, prediction
 from .splits import Goal, require_everywhere

@@ -10,7 +10,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from proofcheck.kernel.forms import Form, Vote, combination
+from proofcheck.kernel.one_n.forms import Form, Vote, combination
 from proofcheck.worstcase.lp.feasible import with_slack
 from proofcheck.worstcase.lp.program import Program
 from proofcheck.worstcase.lp.region import HALF, Region, contest

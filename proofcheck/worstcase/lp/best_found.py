@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from fractions import Fraction
 
-from proofcheck.kernel.forms import Vote
+from proofcheck.kernel.one_n.forms import Vote
 from proofcheck.model.rule import Case, Decision
 from proofcheck.worstcase.lp.approach import Approach, approach, with_fixed_votes
 from proofcheck.worstcase.lp.program import TOLERANCE, Program, clearly_above

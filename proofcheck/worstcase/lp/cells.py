@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from proofcheck.kernel.forms import Event, Risk, Size
+from proofcheck.kernel.one_n.forms import Event, Risk, Size
 from proofcheck.model.losses import SetLoss
 from proofcheck.model.outputs import Groups, Labelling, possible_hits
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from proofcheck.errors import InputError
-from proofcheck.kernel.forms import Form
+from proofcheck.kernel.one_n.forms import Form
 from proofcheck.model.distribution import Distribution
 from proofcheck.model.question import Question
 from proofcheck.worstcase.lp.program import Program

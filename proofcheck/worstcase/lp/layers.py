@@ -11,7 +11,7 @@ from functools import cached_property
 
 import numpy as np
 
-from proofcheck.kernel.forms import MOVED, Estimated, Event, Form, of_estimate
+from proofcheck.kernel.one_n.forms import MOVED, Estimated, Event, Form, of_estimate
 from proofcheck.model.outputs import Groups, Labelling
 from proofcheck.model.question import Question
 

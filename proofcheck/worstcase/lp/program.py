@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from proofcheck.kernel.forms import Form, combination
+from proofcheck.kernel.one_n.forms import Form, combination
 from proofcheck.worstcase.lp.highs import Estimate, Proposal, propose
 from proofcheck.worstcase.lp.simplex import maximise
 from proofcheck.worstcase.lp.space import Floats, Point, Space

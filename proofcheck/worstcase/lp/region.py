@@ -8,7 +8,7 @@ from typing import Literal
 
 import numpy as np
 
-from proofcheck.kernel.forms import Form, Vote, combination, of_estimate
+from proofcheck.kernel.one_n.forms import Form, Vote, combination, of_estimate
 from proofcheck.model.outputs import Groups, order_of, singletons
 from proofcheck.model.question import Question
 from proofcheck.model.rule import Case, Margin

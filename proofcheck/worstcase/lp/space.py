@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from proofcheck.kernel.forms import Event, Form, Risk, Size, Vote, combination
+from proofcheck.kernel.one_n.forms import Event, Form, Risk, Size, Vote, combination
 from proofcheck.model.losses import Loss
 from proofcheck.model.outputs import Groups, Labelling, Output, all_labellings
 from proofcheck.model.statistics import Statistics

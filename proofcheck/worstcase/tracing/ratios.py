@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import NoReturn, Protocol
 
-from proofcheck.kernel.forms import Form
+from proofcheck.kernel.one_n.forms import Form
 from proofcheck.model.own.number import Exact
 
 

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from proofcheck.kernel.forms import Form, combination
+from proofcheck.kernel.one_n.forms import Form, combination
 from proofcheck.model.distribution import Distribution
 from proofcheck.model.evaluation import predict
 from proofcheck.model.exact import ExactStatistics

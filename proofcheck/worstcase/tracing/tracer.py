@@ -16,8 +16,8 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from proofcheck.kernel.forms import Event, Form, combination
 from proofcheck.kernel.limits import MAX_OPTIONS, MAX_PATHS, MAX_TESTS
+from proofcheck.kernel.one_n.forms import Event, Form, combination
 from proofcheck.model.losses import Loss
 from proofcheck.model.outputs import Labelling, Output, all_labellings, singletons
 from proofcheck.model.own.function import RuleFailed, UserFunction

@@ -12,9 +12,9 @@ from functools import cached_property
 from itertools import count
 from typing import NamedTuple
 
-from proofcheck.kernel.forms import Vote
 from proofcheck.kernel.limits import MAX_SPLITS
-from proofcheck.kernel.votes import narrowed
+from proofcheck.kernel.one_n.forms import Vote
+from proofcheck.kernel.one_n.votes import narrowed
 from proofcheck.model.arithmetic import simplest_between
 from proofcheck.worstcase.lp.best_found import BestFound
 from proofcheck.worstcase.lp.program import TOLERANCE, Leaf, Program, clearly_above

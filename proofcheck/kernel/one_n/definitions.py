@@ -10,12 +10,12 @@ from fractions import Fraction
 from functools import partial
 from itertools import combinations, pairwise, permutations, product
 
+from ..errors import Rejected
+from ..names import Bound, Error, rule_parts
 from .cells import Cells
 from .certificate import Case, spelt
-from .errors import Rejected
 from .forms import Form, Output, Size, Statistics, combination
 from .losses import Loss, SetLoss, Table, loss_named, risk
-from .names import Bound, Error, rule_parts
 from .trees import Path
 
 Constraints = dict[str, Form]

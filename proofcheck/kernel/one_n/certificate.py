@@ -1,32 +1,16 @@
-"""The file format. Reading checks shape alone: nothing read here is believed."""
+"""The file formats for one n. Reading checks shape alone: nothing read here is believed."""
 
-import json
-import math
 import re
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any, NamedTuple, NoReturn, TypeVar
+from typing import Any, ClassVar, NamedTuple
 
-from .errors import Rejected, quoted
+from ..errors import Rejected, quoted
+from ..limits import MAX_DEGREE, MAX_OPTIONS, MAX_SPLITS, MAX_TESTS, require_at_most
+from ..names import UNBOUNDED
+from ..reading import fields, given_in, number, typed
 from .forms import Output
-from .limits import (
-    MAX_BYTES,
-    MAX_DEGREE,
-    MAX_GIVEN,
-    MAX_OPTIONS,
-    MAX_SPLITS,
-    MAX_TESTS,
-    MAX_VALUES,
-    require_at_most,
-)
 from .polynomials import Polynomial
-
-FORMAT = 1
-UNBOUNDED: Any = math.inf  # it is only ever compared
-
-_NUMBER = re.compile(r"-?[0-9]{1,4000}(/[1-9][0-9]{0,3999})?")
-_KINDS = {dict: "an object", list: "a list", str: "a string", int: "an integer", bool: "a boolean"}
-T = TypeVar("T")
 
 
 class Test(NamedTuple):
@@ -132,10 +116,38 @@ class IndependentWitness:
 
 
 @dataclass(frozen=True)
-class Certificate:
+class CertificateAtOneN:
+    kind: ClassVar = "one-n"
+
     claim: ClaimAtOneN
     witness: Witness | IndependentWitness
     cases: list[Discharge]
+
+
+class Segment(NamedTuple):
+    """It holds from `start` up to `end`, and at `end` itself only if it is the last."""
+
+    start: Fraction
+    start_value: Fraction
+    end: Fraction
+    end_value: Fraction
+
+
+class SegmentProof(NamedTuple):
+    start: Witness | IndependentWitness
+    end: Witness | IndependentWitness
+    cases: list[Discharge]
+
+
+@dataclass(frozen=True)
+class TransferCertificate:
+    """`claim` names the rule `optimal:LOSS`, the other loss, n and the assumptions."""
+
+    kind: ClassVar = "transfer"
+
+    claim: ClaimAtOneN
+    segments: tuple[Segment, ...]
+    proofs: list[SegmentProof]
 
 
 def spelt(output: Output) -> str:
@@ -143,66 +155,34 @@ def spelt(output: Output) -> str:
     return "".join(map(str, output)) if set(output) <= {0, 1} else str(output)
 
 
-def load(text: str | bytes) -> dict[str, Any]:
-    """The JSON of a certificate of either kind."""
-    require_at_most(MAX_BYTES, len(text), "the size of a certificate in bytes")
-    content = text.encode(errors="replace") if isinstance(text, str) else text
-    require_at_most(MAX_VALUES, sum(map(content.count, b",:[{")), "the number of JSON values")
-    try:
-        document = json.loads(
-            text, object_pairs_hook=_unique, parse_float=_inexact, parse_constant=_inexact
-        )
-    except (ValueError, RecursionError) as error:
-        raise Rejected(f"not valid JSON: {error}") from None
-    version = typed(document, dict, "a certificate").get("format")
-    if type(version) is not int or version != FORMAT:
-        raise Rejected(f"format must be {FORMAT}, found {quoted(version)}")
-    return dict(document)
-
-
-def read(text: str | bytes) -> Certificate:
-    return for_one_n(load(text))
-
-
-def for_one_n(document: dict[str, Any]) -> Certificate:
+def read_one_n(document: dict[str, Any]) -> CertificateAtOneN:
     fields(document, "a certificate", "format claim witness cases")
-    return Certificate(
+    return CertificateAtOneN(
         claim_at_one_n(document["claim"]), witness(document["witness"]), cases(document["cases"])
     )
 
 
-def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    found: dict[str, Any] = {}
-    for key, value in pairs:
-        if key in found:
-            raise Rejected(f"duplicate key {quoted(key)}")
-        found[key] = value
-    return found
+def read_transfer(document: dict[str, Any]) -> TransferCertificate:
+    fields(document, "a certificate", "format claim proofs")
+    fields(document["claim"], "the claim", "rule loss n given segments", optional="tables")
+    asked = {key: value for key, value in document["claim"].items() if key != "segments"}
+    return TransferCertificate(
+        claim_at_one_n(asked | {"lower": "0", "upper": None}),
+        tuple(map(_segment, typed(document["claim"]["segments"], list, "segments"))),
+        list(map(_segment_proof, typed(document["proofs"], list, "proofs"))),
+    )
 
 
-def _inexact(text: str) -> NoReturn:
-    raise Rejected(f'found the float {quoted(text)}; exact numbers are strings such as "3/8"')
+def _segment(value: Any) -> Segment:
+    ends = [number(x, "an end of a segment") for x in typed(value, list, "a segment")]
+    if len(ends) != len(Segment._fields) or ends[0] >= ends[2]:
+        raise Rejected("a segment is a level and a value, then a larger level and a value")
+    return Segment(*ends)
 
 
-def typed(value: Any, kind: type[T], what: str) -> T:
-    if type(value) is not kind:
-        required = _KINDS[kind]
-        raise Rejected(f"{what} must be {required}, found {quoted(value)}")
-    return value
-
-
-def fields(value: Any, what: str, required: str, optional: str = "") -> None:
-    found = set(typed(value, dict, what))
-    if missing := set(required.split()) - found:
-        raise Rejected(f"{what} lacks the field {min(missing)!r}")
-    if unknown := found - set(required.split()) - set(optional.split()):
-        raise Rejected(f"{what} has the unknown field {quoted(min(unknown))}")
-
-
-def number(value: Any, what: str) -> Fraction:
-    if not _NUMBER.fullmatch(typed(value, str, what)):
-        raise Rejected(f'{what} must be an exact number such as "3/8", found {quoted(value)}')
-    return Fraction(value)
+def _segment_proof(value: Any) -> SegmentProof:
+    fields(value, "a segment's proof", "start end cases")
+    return SegmentProof(witness(value["start"]), witness(value["end"]), cases(value["cases"]))
 
 
 def _integers(value: Any, what: str) -> tuple[int, ...]:
@@ -220,12 +200,6 @@ def _output(value: Any, what: str) -> Output:
     if not re.fullmatch("[0-9]+", typed(value, str, what)):
         raise Rejected(f'{what} must be bits such as "011", found {quoted(value)}')
     return tuple(map(int, value))
-
-
-def given_in(claim: dict[str, Any]) -> tuple[str, ...]:
-    given = typed(claim["given"], list, "given")
-    require_at_most(MAX_GIVEN, len(given), "the number of assumptions")
-    return tuple(typed(text, str, "an assumption") for text in given)
 
 
 def claim_at_one_n(value: Any) -> ClaimAtOneN:

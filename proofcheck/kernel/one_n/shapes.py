@@ -2,9 +2,9 @@
 
 from functools import lru_cache
 
+from ..errors import Rejected, quoted
 from .cells import Cells, Groups
 from .certificate import Case, spelt
-from .errors import Rejected, quoted
 from .forms import Output
 from .problem import Problem
 

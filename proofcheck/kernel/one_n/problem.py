@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations_with_replacement, permutations, product
 
+from ..errors import Rejected, quoted
+from ..limits import MAX_DISJUNCTIONS, MAX_PATHS, MAX_PICKED_TERMS, require_at_most
+from ..names import OWN, assumption_parts, cutoff_parts, error_parts, rule_parts
 from .cells import Cells
 from .certificate import Case, ClaimAtOneN
 from .definitions import CONVEX, MAX_N, MAX_N_TREE, WITH_A_CHOICE, Constraints, Rule, rule_named
-from .errors import Rejected, quoted
 from .forms import MOVED, Form, Statistics, of_estimate
-from .limits import MAX_DISJUNCTIONS, MAX_PATHS, MAX_PICKED_TERMS, require_at_most
 from .losses import SetLoss, loss_named, risk
-from .names import OWN, assumption_parts, cutoff_parts, error_parts, rule_parts
 from .trees import Path, sees_only_marginals, terms_to_build, walk
 
 MAX_N_WITH_CHOICES = 8

@@ -7,8 +7,8 @@ from itertools import chain, product
 from math import comb
 from typing import NamedTuple
 
+from ..errors import Rejected, quoted
 from .certificate import Pick, Test, Tree
-from .errors import Rejected, quoted
 from .forms import Event, Form, Output
 
 

@@ -9,10 +9,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations
 
+from ..errors import Rejected, quoted, shown
 from .cells import Cells
 from .certificate import Discharge, Leaf, Split
 from .definitions import Constraints
-from .errors import Rejected, quoted, shown
 from .forms import MOVED, Form, combination
 from .problem import Problem
 from .shapes import alike, cells_of, check_shape

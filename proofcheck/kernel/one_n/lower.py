@@ -8,12 +8,12 @@ from collections.abc import Mapping
 from fractions import Fraction
 from itertools import chain
 
+from ..errors import Rejected, quoted
+from ..limits import common_denominator
 from .cells import Cells
 from .certificate import Witness, spelt
 from .definitions import HALF
-from .errors import Rejected, quoted
 from .forms import MOVED, Form, Output
-from .limits import common_denominator
 from .polynomials import Polynomial, add, multiply, sign, sign_of_sum
 from .problem import Problem
 from .shapes import alike, cells_of, check_shape

@@ -6,11 +6,11 @@ from fractions import Fraction
 from functools import partial
 from itertools import permutations, product
 
-from .errors import Rejected, quoted
-from .expression import divide, evaluate
+from ..errors import Rejected, quoted
+from ..expression import divide, evaluate
+from ..limits import common_denominator
+from ..names import COUNTS, OWN, cutoff_parts, set_loss_formula
 from .forms import Form, Output, Risk, Scalar
-from .limits import common_denominator
-from .names import COUNTS, OWN, cutoff_parts, set_loss_formula
 
 Table = Mapping[Output, list[Fraction]]  # each output's loss on the labellings, in their order
 

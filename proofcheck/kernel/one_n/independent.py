@@ -11,12 +11,12 @@ from functools import cache
 from itertools import combinations_with_replacement, product
 from math import comb
 
+from ..errors import Rejected
+from ..limits import MAX_CORNERS, common_denominator, require_at_most
+from ..names import rule_parts
 from .certificate import IndependentWitness
 from .definitions import HALF
-from .errors import Rejected
-from .limits import MAX_CORNERS, common_denominator, require_at_most
 from .losses import SetLoss
-from .names import rule_parts
 from .polynomials import Polynomial, add, sign
 from .problem import Problem
 

@@ -7,25 +7,14 @@ terms linear in D, so it stays below the segment in between, and a ray stays neg
 """
 
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from itertools import pairwise
-from typing import Any, NamedTuple
 
-from .certificate import ClaimAtOneN, Witness, cases, claim_at_one_n, fields, number, typed, witness
-from .errors import Rejected
+from ..errors import Rejected
+from ..names import BY_TABLE, as_parsed
+from .certificate import ClaimAtOneN, Segment, SegmentProof, TransferCertificate, Witness
 from .lower import check_witness
-from .names import BY_TABLE, as_parsed
 from .problem import Problem
 from .upper import check_upper_bound
-
-
-class Segment(NamedTuple):
-    """It holds from `start` up to `end`, and at `end` itself only if it is the last."""
-
-    start: Fraction
-    start_value: Fraction
-    end: Fraction
-    end_value: Fraction
 
 
 @dataclass(frozen=True)
@@ -46,13 +35,8 @@ class VerifiedTransfer:
         )
 
 
-def verify_transfer(document: dict[str, Any]) -> VerifiedTransfer:
-    fields(document, "a certificate", "format claim proofs")
-    fields(document["claim"], "the claim", "rule loss n given segments", optional="tables")
-    asked = {key: value for key, value in document["claim"].items() if key != "segments"}
-    claim = claim_at_one_n(asked | {"lower": "0", "upper": None})
-    segments = tuple(map(_segment, typed(document["claim"]["segments"], list, "segments")))
-    proofs = typed(document["proofs"], list, "proofs")
+def verify_transfer(certificate: TransferCertificate) -> VerifiedTransfer:
+    claim, segments, proofs = certificate.claim, certificate.segments, certificate.proofs
     if not segments or len(proofs) != len(segments) or "independent" in claim.given:
         raise Rejected("a transfer needs linear assumptions, and segments that each have a proof")
     if any(one.end != following.start for one, following in pairwise(segments)):
@@ -62,16 +46,10 @@ def verify_transfer(document: dict[str, Any]) -> VerifiedTransfer:
     return VerifiedTransfer(claim, segments)
 
 
-def _segment(value: Any) -> Segment:
-    ends = [number(x, "an end of a segment") for x in typed(value, list, "a segment")]
-    if len(ends) != len(Segment._fields) or ends[0] >= ends[2]:
-        raise Rejected("a segment is a level and a value, then a larger level and a value")
-    return Segment(*ends)
-
-
-def _check_segment(claim: ClaimAtOneN, segment: Segment, proof: Any, is_last: bool) -> None:
-    fields(proof, "a segment's proof", "start end cases")
-    first, last, discharges = witness(proof["start"]), witness(proof["end"]), cases(proof["cases"])
+def _check_segment(
+    claim: ClaimAtOneN, segment: Segment, proof: SegmentProof, is_last: bool
+) -> None:
+    first, last, discharges = proof
     if not (isinstance(first, Witness) and isinstance(last, Witness) and first.case == last.case):
         raise Rejected("a segment needs two witnesses in one case, whose mixtures are in it too")
     for level, value, found in (*segment[:2], first), (*segment[2:], last):

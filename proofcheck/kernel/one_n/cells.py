@@ -12,8 +12,8 @@ from itertools import product
 from math import comb, lcm, perm, prod
 from typing import NamedTuple
 
+from ..limits import MAX_STORED_BITS, common_denominator, require_at_most
 from .forms import Event, Form, Output, Risk, Size, Statistics
-from .limits import MAX_STORED_BITS, common_denominator, require_at_most
 
 Groups = tuple[tuple[int, ...], ...]
 

@@ -14,9 +14,9 @@ from functools import reduce
 from itertools import chain
 from typing import Any
 
-from ..errors import Rejected
-from ..expression import Operations
-from ..limits import MAX_POLYNOMIAL_DEGREE, MAX_PRODUCTS, MAX_SCALE_BITS, require_at_most
+from .errors import Rejected
+from .expression import Operations
+from .limits import MAX_POLYNOMIAL_DEGREE, MAX_PRODUCTS, MAX_SCALE_BITS, require_at_most
 
 EPSILON = "ε"
 
