@@ -75,8 +75,6 @@ class Ratio:
         top, bottom = scale.numerator, scale.denominator
         self.scale = top if bottom == 1 else scale  # whole numbers are many times quicker
         self.factors = {factor: power for factor, power in factors.items() if power and top}
-        bits = (top * bottom).bit_length()
-        require_at_most(MAX_SCALE_BITS, bits, "the size of a coefficient in bits")
 
     @staticmethod
     def of(value: "Number") -> "Ratio":
@@ -206,6 +204,12 @@ class Ratio:
 Number = Ratio | Fraction | int
 
 
+def in_epsilon(coefficients: Iterable[Number]) -> Ratio:
+    """Return the polynomial in ε that has these coefficients, lowest power first."""
+    epsilon = Ratio.variable(EPSILON)
+    return Ratio.of(sum(epsilon.power(power) * c for power, c in enumerate(coefficients)))
+
+
 def _larger(a: Ratio, b: Ratio) -> Ratio:
     difference = a - b
     return b if 1 not in difference.signs() or difference.is_negative() else a
@@ -229,7 +233,13 @@ def _power(base: Ratio, exponent: Ratio) -> Ratio:
 
 
 def _on_ratios(operation: Callable[..., Ratio]) -> Callable[..., Any]:
-    return lambda *arguments: operation(*map(Ratio.of, arguments))
+    def capped(*arguments: Number) -> Ratio:
+        value = operation(*map(Ratio.of, arguments))
+        bits = (value.scale.numerator * value.scale.denominator).bit_length()
+        require_at_most(MAX_SCALE_BITS, bits, "the size of a coefficient in bits")
+        return value
+
+    return capped
 
 
 _OPERATIONS: Operations = {

@@ -11,8 +11,9 @@ import textbook
 from solved import certificate_text
 
 from proofcheck import kernel
+from proofcheck.kernel.algebra import in_epsilon
 from proofcheck.kernel.expression import evaluate, parse
-from proofcheck.kernel.one_n import polynomials, upper, votes
+from proofcheck.kernel.one_n import upper, votes
 from proofcheck.kernel.one_n.cells import Cells
 from proofcheck.kernel.one_n.certificate import Case, ClaimAtOneN, Discharge, Leaf, Split
 from proofcheck.kernel.one_n.forms import Event, Risk, Size, Vote
@@ -353,7 +354,8 @@ def test_the_sign_of_a_sum_of_ratios_is_its_sign_at_a_tiny_epsilon():
         ]
         at_tiny = [[sum(c * TINY**k for k, c in enumerate(p)) for p in ratio] for ratio in ratios]
         total = sum(top / bottom for top, bottom in at_tiny)
-        assert polynomials.sign_of_sum(ratios) == (total > 0) - (total < 0)
+        found = sum(in_epsilon(top) / in_epsilon(bottom) for top, bottom in ratios)
+        assert found.sign() == (total > 0) - (total < 0)
 
 
 @pytest.mark.parametrize(

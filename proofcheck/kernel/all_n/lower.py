@@ -10,7 +10,7 @@ from itertools import product
 from math import comb, prod
 from typing import Any
 
-from ..algebra import EPSILON, SYMBOLIC, Ratio
+from ..algebra import SYMBOLIC, Ratio, in_epsilon
 from ..errors import Rejected
 from ..expression import Expression, evaluate, parse
 from ..limits import MAX_ODD_LABELS, MAX_RIVALS, require_at_most
@@ -62,12 +62,8 @@ class Mixture:
             }
             for atom in family.atoms
         ]
-        epsilon = Ratio.variable(EPSILON)
         self.limits = [value(atom.mass[0]) for atom in family.atoms]
-        self.masses = [
-            Ratio.of(sum(value(c) * epsilon.power(power) for power, c in enumerate(atom.mass)))
-            for atom in family.atoms
-        ]
+        self.masses = [in_epsilon(map(value, atom.mass)) for atom in family.atoms]
 
     def mean(self, statistic: Callable[[Groups], Any]) -> Ratio:
         return Ratio.of(sum(mass * statistic(atom) for atom, mass in zip(self.atoms, self.masses)))

@@ -10,7 +10,8 @@ from ..limits import MAX_DEGREE, MAX_OPTIONS, MAX_SPLITS, MAX_TESTS, require_at_
 from ..names import UNBOUNDED
 from ..reading import fields, given_in, number, typed
 from .forms import Output
-from .polynomials import Polynomial
+
+Coefficients = list[Fraction]  # of a polynomial in ε, lowest power first
 
 
 class Test(NamedTuple):
@@ -105,14 +106,14 @@ class Witness:
 
     case: Case
     groups: tuple[tuple[int, ...], ...]
-    masses: dict[Output, Polynomial]
-    estimate: dict[Output, Polynomial] | None = None  # the masses that the rule sees
+    masses: dict[Output, Coefficients]
+    estimate: dict[Output, Coefficients] | None = None  # the masses that the rule sees
 
 
 @dataclass(frozen=True)
 class IndependentWitness:
     case: Case
-    marginals: list[Polynomial]
+    marginals: list[Coefficients]
 
 
 @dataclass(frozen=True)
@@ -278,12 +279,12 @@ def witness(value: Any) -> Witness | IndependentWitness:
     return Witness(_case(value), groups, _masses(value["masses"]), estimate)
 
 
-def _masses(value: Any) -> dict[Output, Polynomial]:
+def _masses(value: Any) -> dict[Output, Coefficients]:
     masses = typed(value, dict, "masses").items()
     return {_output(labelling, "a labelling"): _polynomial(mass) for labelling, mass in masses}
 
 
-def _polynomial(value: Any) -> Polynomial:
+def _polynomial(value: Any) -> Coefficients:
     if len(typed(value, list, "a mass")) > MAX_DEGREE + 1:
         raise Rejected(f"a mass may have degree {MAX_DEGREE} at most, found {len(value) - 1}")
     return [number(c, "a coefficient") for c in value]

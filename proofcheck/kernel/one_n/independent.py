@@ -11,13 +11,13 @@ from functools import cache
 from itertools import combinations_with_replacement, product
 from math import comb
 
+from ..algebra import Ratio, in_epsilon
 from ..errors import Rejected
 from ..limits import MAX_CORNERS, common_denominator, require_at_most
 from ..names import rule_parts
 from .certificate import IndependentWitness
 from .definitions import HALF
 from .losses import SetLoss
-from .polynomials import Polynomial, add, sign
 from .problem import Problem
 
 MAX_N = 8
@@ -38,11 +38,11 @@ class Independent:
         self.error = problem.error.level if problem.error else Fraction(0)
         self._counts = cache(self._chances_of_counts)
 
-    def _sides(self, p: Polynomial, bit: int) -> Iterator[int]:
+    def _sides(self, p: Ratio, bit: int) -> Iterator[int]:
         """The signs of a label's margin, and then of each other condition on its marginal."""
 
         def side(level: Fraction) -> int:
-            return sign(add(p, [-level]))
+            return (p - level).sign()
 
         yield side(self.threshold - self.error) if bit else -side(self.threshold + self.error)
         yield from (side(Fraction(0)), -side(Fraction(1)))
@@ -55,10 +55,10 @@ class Independent:
         (h, g, *_), marginals = witness.case, witness.marginals
         if not len(h) == len(g) == len(marginals) == self.n or not {*h, *g} <= {0, 1}:
             raise Rejected("the witness needs a marginal and two bits for each label")
-        sides = [list(self._sides(p, bit)) for p, bit in zip(marginals, h)]
+        sides = [list(self._sides(in_epsilon(p), bit)) for p, bit in zip(marginals, h)]
         if min(map(min, sides)) < 0:
             raise Rejected("a marginal of the witness breaks its prediction or an assumption")
-        limits = [add(p, [Fraction(0)])[0] for p in marginals]
+        limits = [p[0] if p else Fraction(0) for p in marginals]
         return self._risk(limits, h), self._risk(limits, g), all(s[0] > 0 for s in sides)
 
     def largest_excess(self, rate: Fraction) -> Fraction:
@@ -67,7 +67,7 @@ class Independent:
         ends = {Fraction(0), Fraction(1), self.threshold - self.error, self.threshold + self.error}
         ends |= {end for level in levels for end in (level, HALF + level, HALF - level)}
         labels = product(sorted(ends), (0, 1), (0, 1))
-        kinds = [(p, h, g) for p, h, g in labels if min(self._sides([p], h)) >= 0]
+        kinds = [(p, h, g) for p, h, g in labels if min(self._sides(Ratio(p), h)) >= 0]
         words = 1 + common_denominator(end.denominator for end in ends).bit_length() // 64
         work = comb(len(kinds) + self.n - 1, self.n) * words**2
         require_at_most(MAX_CORNERS, work, "the number of corners")

@@ -8,17 +8,17 @@ from collections.abc import Mapping
 from fractions import Fraction
 from itertools import chain
 
+from ..algebra import EPSILON, Ratio, in_epsilon
 from ..errors import Rejected, quoted
 from ..limits import common_denominator
 from .cells import Cells
-from .certificate import Witness, spelt
+from .certificate import Coefficients, Witness, spelt
 from .definitions import HALF
 from .forms import MOVED, Form, Output
-from .polynomials import Polynomial, add, multiply, sign, sign_of_sum
 from .problem import Problem
 from .shapes import alike, cells_of, check_shape
 
-Masses = Mapping[int, Polynomial]  # by cell
+Masses = Mapping[int, Ratio]  # by cell
 
 
 def check_witness(problem: Problem, witness: Witness) -> tuple[Fraction, Fraction, bool]:
@@ -27,39 +27,39 @@ def check_witness(problem: Problem, witness: Witness) -> tuple[Fraction, Fractio
     if (witness.estimate is not None) != problem.has_estimate:
         raise Rejected("an estimate must be given exactly when the rule is run on one")
     estimate = witness.masses if witness.estimate is None else witness.estimate
-    coefficients = chain(*witness.masses.values(), *estimate.values())
-    # The masses are scaled to whole numbers, which spares the time of reducing fractions.
-    scale = common_denominator(c.denominator for c in coefficients)
-    truth, seen = (_by_cell(P, masses, scale) for masses in (witness.masses, estimate))
+    common_denominator(c.denominator for c in chain(*witness.masses.values(), *estimate.values()))
+    truth, seen = _by_cell(P, witness.masses), _by_cell(P, estimate)
 
     for name, constraint in problem.assumptions(P, case).items():
-        if _sign(P, truth, constraint) < 0:
+        if _with_true_votes(P, truth, constraint).is_negative():
             raise Rejected(f"the witness breaks the assumption {name!r}")
     for constraint in problem.nearness(P).values() if problem.has_estimate else ():
-        if sign(_between(P, truth, seen, constraint)) < 0:
+        if _between(P, truth, seen, constraint).is_negative():
             raise Rejected("the witness's estimate is not within the error")
     tie_free = not problem.error or problem.error.kind != "regret"  # that admits many outputs
     for name, margin in problem.margins(P, case).items():
-        side = _sign(P, seen, margin)
+        side = _with_true_votes(P, seen, margin).sign()
         if side < 0:
             raise Rejected(f"the rule does not make the witness's prediction: {name!r} is negative")
         if side == 0 and name in problem.strict_margins(case):
             raise Rejected(f"the witness does not follow its path: {name!r} is 0, and not positive")
         tie_free &= side > 0
-    risk, rivals_risk = (_value(P, truth, form)[0] / scale for form in problem.risks(case))
+    limits = (_value(P, truth, form).at(EPSILON, Ratio(0)) for form in problem.risks(case))
+    risk, rivals_risk = (Fraction(limit.scale) for limit in limits)
     return risk, rivals_risk, tie_free
 
 
-def _by_cell(P: Cells, masses: Mapping[Output, Polynomial], scale: int) -> Masses:
+def _by_cell(P: Cells, listed: Mapping[Output, Coefficients]) -> Masses:
     cell_of = {labelling: cell for cell, labelling in enumerate(P.representatives())}
+    masses = {labelling: in_epsilon(mass) for labelling, mass in listed.items()}
     for labelling, mass in masses.items():
         if labelling not in cell_of:
             raise Rejected(f"the witness's {quoted(spelt(labelling))} does not name a cell")
-        if sign(mass) < 0:
+        if mass.is_negative():
             raise Rejected(f"the witness's mass on {spelt(labelling)} is negative near the limit")
-    if sign(add([Fraction(-1)], *masses.values())) != 0:
+    if not (Ratio(1) - sum(masses.values())).is_zero():
         raise Rejected("the witness's masses do not sum to 1")
-    return {cell_of[y]: [scale * c for c in mass] for y, mass in masses.items()}
+    return {cell_of[labelling]: mass for labelling, mass in masses.items()}
 
 
 def _witness_cells(problem: Problem, witness: Witness) -> Cells:
@@ -76,31 +76,26 @@ def _witness_cells(problem: Problem, witness: Witness) -> Cells:
     return cells_of(problem, groups)
 
 
-def _value(P: Cells, masses: Masses, linear: Form) -> Polynomial:
+def _value(P: Cells, masses: Masses, linear: Form) -> Ratio:
     numerators, denominator = P.means(linear)
-    parts = (multiply([Fraction(numerators[cell], denominator)], m) for cell, m in masses.items())
-    return add([Fraction(0)], *parts)
+    return Ratio.of(sum(mass * numerators[cell] for cell, mass in masses.items())) / denominator
 
 
-def _sign(P: Cells, masses: Masses, form: Form) -> int:
-    """The sign of a form for all small ε, with the true votes and no relaxation."""
-    (linear, _, votes), total = form.parts(), add(*masses.values())
-    ratios: list[tuple[Polynomial, Polynomial]] = [(_value(P, masses, linear), total)]
+def _with_true_votes(P: Cells, masses: Masses, form: Form) -> Ratio:
+    """Return the value of a form. Each vote in it is the true one, and is not relaxed."""
+    linear, _, votes = form.parts()
+    total = _value(P, masses, linear)
     for (i, j), coefficient in votes.items():
-        a = _value(P, masses, P.chance({i: 1, j: 0}))
-        s = add(a, _value(P, masses, P.chance({i: 0, j: 1})))
-        never_differ = sign(s) == 0
-        top, bottom = ([HALF], [Fraction(1)]) if never_differ else (a, s)
-        ratios.append((multiply([Fraction(coefficient)], top), bottom))
-    return sign_of_sum(ratios)
+        wins = _value(P, masses, P.chance({i: 1, j: 0}))
+        differ = wins + _value(P, masses, P.chance({i: 0, j: 1}))
+        total += coefficient * (HALF if differ.is_zero() else wins / differ)
+    return total
 
 
-def _between(P: Cells, truth: Masses, estimate: Masses, form: Form) -> Polynomial:
-    """A form in both. No more mass has to be moved than the truth has in excess."""
+def _between(P: Cells, truth: Masses, estimate: Masses, form: Form) -> Ratio:
+    """Return the value of a form in both. Only the truth's excess over the estimate must move."""
     of_truth, of_estimate, _ = form.parts()
-    excesses = (
-        add(m, multiply([Fraction(-1)], estimate.get(cell, []))) for cell, m in truth.items()
-    )
-    moved = add(*(excess for excess in excesses if sign(excess) > 0))
-    cost = multiply([Fraction(of_truth.terms.pop(MOVED, 0))], moved)
-    return add(cost, _value(P, truth, of_truth), _value(P, estimate, of_estimate))
+    excesses = (mass - estimate.get(cell, 0) for cell, mass in truth.items())
+    moved = sum(excess for excess in excesses if not excess.is_negative())
+    cost = of_truth.terms.pop(MOVED, 0) * moved
+    return _value(P, truth, of_truth) + _value(P, estimate, of_estimate) + cost
