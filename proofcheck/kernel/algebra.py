@@ -210,6 +210,11 @@ def in_epsilon(coefficients: Iterable[Number]) -> Ratio:
     return Ratio.of(sum(epsilon.power(power) * c for power, c in enumerate(coefficients)))
 
 
+def falling(x: Ratio, k: int) -> Ratio:
+    """Return x(x - 1)...(x - k + 1), which is 0 if x is a natural number below k."""
+    return math.prod((x - i for i in range(k)), start=Ratio(1))
+
+
 def _larger(a: Ratio, b: Ratio) -> Ratio:
     difference = a - b
     return b if 1 not in difference.signs() or difference.is_negative() else a

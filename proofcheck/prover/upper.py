@@ -17,6 +17,7 @@ from proofcheck.kernel.algebra import SYMBOLIC, Ratio, Unsettled
 from proofcheck.kernel.all_n import certificate
 from proofcheck.kernel.all_n.certificate import SIZES, UpperBound
 from proofcheck.kernel.all_n.definitions import Subject, most_favourable_votes
+from proofcheck.kernel.all_n.mode import ModeArgument
 from proofcheck.kernel.all_n.splits import Goal, root
 from proofcheck.kernel.all_n.upper import COUNTS, Argument, groups_of, in_progression
 from proofcheck.kernel.errors import Rejected
@@ -90,7 +91,7 @@ def prove_upper_bound(target: Target, clock: Clock) -> dict[str, Any]:
     return _Search(target, clock.within(PATIENCE) if has_no_limit else clock).proof()
 
 
-class _NearRival(Argument):
+class _NearRival(ModeArgument):
     """The kernel overestimates a lack whose sign is open. If that matters, ask for the sign."""
 
     def near_rival(self, sizes: Mapping[str, Ratio]) -> Iterator[Goal]:
@@ -132,7 +133,8 @@ class _Search:
         fields["weights"] = weights = self._cover(samples, self._along_margin(everything))
         if self.subject.rule.is_mode:
             try:
-                fields["near"] = find_splits(self._argument(weights).near_rival, SIZES, self.clock)
+                near_rival = _NearRival(self.subject, self._with(weights), target.strict).near_rival
+                fields["near"] = find_splits(near_rival, SIZES, self.clock)
             except FailsAt as failure:
                 raise NoWeights(list(failure.point.values())) from None
         return fields | {"splits": everything.to_json()}
@@ -168,9 +170,12 @@ class _Search:
         bound = cache(lambda n: float(bound_at(target.bound, n)))
         return Samples(subject, bound, sizes[sizes.sum(axis=1) >= target.start])
 
+    def _with(self, weights: Any) -> UpperBound:
+        return replace(self.outline, weights=certificate.weights(weights))
+
     def _argument(self, weights: Any) -> Argument:
-        proof = replace(self.outline, weights=certificate.weights(weights))
-        return _NearRival(self.subject, proof, self.target.strict)
+        kind = ModeArgument if self.subject.rule.is_mode else Argument
+        return kind(self.subject, self._with(weights), self.target.strict)
 
     def _cover(self, samples: Samples, nodes: list[Node]) -> Any:
         """Weights for a region, as JSON. Its nodes get the splits that prove them."""

@@ -16,6 +16,7 @@ from proofcheck.kernel.algebra import EPSILON, SYMBOLIC, Ratio
 from proofcheck.kernel.all_n import certificate, lower, splits
 from proofcheck.kernel.all_n.definitions import Group, Subject
 from proofcheck.kernel.all_n.lower import check_family
+from proofcheck.kernel.all_n.mode import ModeArgument
 from proofcheck.kernel.all_n.upper import COUNTS, Argument
 from proofcheck.kernel.expression import EXACT, evaluate, parse
 
@@ -203,7 +204,8 @@ def summed_margins(rule, given, names, h, y):
 def argument(rule, loss, given, weights, strict=False, bound="n/7", **fields):
     proof = {"bound": bound, "from": 3, "period": 1, "steady": 3, "splits": None} | fields
     upper = certificate.upper_bound(proof | {"weights": weights})
-    return Argument(Subject(rule, loss, tuple(given)), upper, strict)
+    kind = ModeArgument if rule == "mode" else Argument
+    return kind(Subject(rule, loss, tuple(given)), upper, strict)
 
 
 def may_occur(given, y):

@@ -19,8 +19,9 @@ from .certificate import (
 )
 from .definitions import Subject
 from .lower import require_reached
+from .mode import ModeArgument
 from .splits import Goal, require_everywhere
-from .upper import check_upper_bound, in_progression
+from .upper import Argument, in_progression
 
 OUTCOMES = COUNTS[:4]  # tp, fp, fn and tn, which sum to n
 
@@ -99,7 +100,14 @@ def _check_upper(subject: Subject, claim: RegretClaim, upper: str, proof: UpperB
     if proof.start > claim.start:
         raise Rejected(f"the upper bound is proved from n = {proof.start} only")
     compare_bounds(proof.bound, parse(upper, ["n"]), claim.start, proof.steady, proof.period)
-    check_upper_bound(subject, proof, claim.strict)
+    rule = subject.rule
+    if claim.strict and (subject.ratio or not (rule.by_label or rule.is_mode)):
+        raise Rejected(
+            "a strict bound can be checked for the regret of thresholds, clr and the mode only"
+        )
+    if (proof.distance is not None) != rule.is_mode:
+        raise Rejected("a distance must be given exactly when the rule is the mode")
+    (ModeArgument if rule.is_mode else Argument)(subject, proof, claim.strict).check()
 
 
 def compare_bounds(

@@ -10,14 +10,14 @@ from itertools import product
 from math import comb, prod
 from typing import Any
 
-from ..algebra import SYMBOLIC, Ratio, in_epsilon
+from ..algebra import SYMBOLIC, Ratio, falling, in_epsilon
 from ..errors import Rejected
 from ..expression import Expression, evaluate, parse
 from ..limits import MAX_ODD_LABELS, MAX_RIVALS, require_at_most
 from .certificate import Family
 from .definitions import Group, Groups, Loss, Margins, Subject, prediction
 from .splits import Goal, require_everywhere
-from .upper import falling, in_progression
+from .upper import in_progression
 
 CHOICE = ["in", "out"]  # how many labels of the growing group another output has, and lacks
 

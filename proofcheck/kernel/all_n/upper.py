@@ -13,8 +13,7 @@ slack begins with bound·(the rival's loss) - the prediction's loss.
 
 from collections.abc import Iterator, Mapping
 from functools import partial
-from itertools import product
-from math import factorial, gcd, prod
+from math import gcd
 
 from ..algebra import SYMBOLIC, Ratio
 from ..errors import Rejected, quoted
@@ -31,20 +30,6 @@ _IN_WEIGHTS = {
     **SYMBOLIC,
     "/": lambda top, bottom: Ratio(0) if Ratio.of(bottom).is_zero() else Ratio.of(top) / bottom,
 }
-
-
-def check_upper_bound(subject: Subject, proof: UpperBound, strict: bool) -> None:
-    """If `strict`, the regret is also below the bound wherever the rule has no tie."""
-    if strict and (subject.ratio or not (subject.rule.by_label or subject.rule.is_mode)):
-        raise Rejected(
-            "a strict bound can be checked for the regret of thresholds, clr and the mode only"
-        )
-    if (proof.distance is not None) != subject.rule.is_mode:
-        raise Rejected("a distance must be given exactly when the rule is the mode")
-    argument = Argument(subject, proof, strict)
-    require_everywhere(argument.on_labellings, COUNTS, proof.splits)
-    if subject.rule.is_mode:
-        require_everywhere(argument.near_rival, SIZES, proof.near_splits)
 
 
 def in_progression(formula: Expression, start: int, step: int) -> Ratio:
@@ -65,7 +50,7 @@ class Argument:
         self._bounds = {start: in_progression(proof.bound, start, proof.period) for start in starts}
 
     def on_labellings(self, counts: Mapping[str, Ratio]) -> Iterator[Goal]:
-        """No slack is negative. For the mode, none is far from the rival."""
+        """Yield the goals that say that no slack is negative."""
         groups, rule = groups_of(counts), self.subject.rule
         sizes = {name: group.size for name, group in groups.items()}
         bounds = self._bounds_at(sizes)
@@ -75,10 +60,9 @@ class Argument:
             return
         if self.subject.cutoff and (sizes["b"] + sizes["m"] - self.subject.cutoff).sign() != 0:
             return
-        distance = counts["b0"] + counts["e1"] + counts["m0"] + counts["z1"]
-        if self.proof.distance is not None and not (self.proof.distance - distance).is_negative():
+        if self.is_left_out(counts):
             return
-        weights = _weights_at(self.proof.weights, sizes)
+        weights = weights_at(self.proof.weights, sizes)
         yield from (Goal(f"the weight on {quoted(name)}", w) for name, w in weights.items())
         for bound in bounds:
             slack = self._slack(bound, groups, weights)
@@ -88,43 +72,12 @@ class Argument:
                 room = sum(weights.get(name, 0) * size for name, size in sizes.items())
                 yield Goal("the slack or the weight on a label", slack + room, strict=True)
 
-    def near_rival(self, sizes: Mapping[str, Ratio]) -> Iterator[Goal]:
-        """No labelling outweighs the mode, so the mode's slack may make up for all negative ones.
+    def is_left_out(self, counts: Mapping[str, Ratio]) -> bool:
+        """Return whether another argument covers these labellings. Only the mode has one."""
+        return False
 
-        If the mode is unique and its own slack is positive, the expected slack is positive too.
-        """
-        at_mode = {g: Group(sizes[g], Ratio(0), True) for g in PREDICTED}
-        at_mode |= {g: Group(Ratio(0), sizes[g], False) for g in SIZES if g not in PREDICTED}
-        bounds = self._bounds_at(sizes)
-        if not bounds or not self._may_occur(at_mode):
-            return
-        weights = _weights_at(self.proof.weights, sizes)
-        yield from (Goal(f"the weight on {quoted(name)}", w) for name, w in weights.items())
-        for bound in bounds:
-            slack = self._slack(bound, at_mode, weights)
-            yield Goal("the slack of the mode", slack, self.strict)
-            for ways, groups in self._cells_near_rival(sizes):
-                slack -= ways * self.lack(self._slack(bound, groups, weights))
-            yield Goal("the slack of the mode, less all that is lacking near the rival", slack)
-
-    def lack(self, slack: Ratio) -> Ratio:
-        """At least the amount by which a slack is negative, and at least 0."""
-        return (-slack).positive_terms()
-
-    def _cells_near_rival(self, sizes: Mapping[str, Ratio]) -> Iterator[tuple[Ratio, Groups]]:
-        """Each way to flip a few labels of the rival, and the number of such labellings."""
-        distance = self.proof.distance or 0
-        for flips in product(range(distance + 1), repeat=len(SIZES)):
-            if sum(flips) > distance:
-                continue
-            groups, ways = {}, Ratio(1)
-            for name, k in zip(SIZES, flips):
-                kept, flipped = sizes[name] - k, Ratio(k)
-                counts = (kept, flipped) if name in RIVAL else (flipped, kept)
-                groups[name] = Group(*counts, name in PREDICTED)
-                ways *= falling(sizes[name], k) / factorial(k)
-            if not ways.is_zero() and self._may_occur(groups):
-                yield ways, groups
+    def check(self) -> None:
+        require_everywhere(self.on_labellings, COUNTS, self.proof.splits)
 
     def _slack(self, bound: Ratio, groups: Groups, weights: Mapping[str, Ratio]) -> Ratio:
         loss, rule = self.subject.loss, self.subject.rule
@@ -155,12 +108,7 @@ class Argument:
         ]
 
 
-def falling(x: Ratio, k: int) -> Ratio:
-    """x(x - 1)...(x - k + 1), which is 0 if x is a natural number below k."""
-    return prod((x - i for i in range(k)), start=Ratio(1))
-
-
-def _weights_at(weights: Weights, sizes: Mapping[str, Ratio]) -> dict[str, Ratio]:
+def weights_at(weights: Weights, sizes: Mapping[str, Ratio]) -> dict[str, Ratio]:
     def value(formula: Expression) -> Ratio:
         return Ratio.of(evaluate(formula, {**sizes, "n": sum(sizes.values())}, _IN_WEIGHTS))
 
