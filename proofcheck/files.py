@@ -1,26 +1,22 @@
 """Reading users' files and writing ours."""
 
-import bz2
 import csv
-import gzip
 import io
 import json
-import lzma
 import os
 import uuid
 import zipfile
-import zlib
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+
+from xopen import xopen
 
 from .errors import InputError, LimitError
 
 MAX_BYTES = 1 << 30  # after decompression
 ZIP_MARK = b"PK\x03\x04"
-_MAX_LAYERS = 3  # of compression, one inside another
-_DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 
 
 class DamagedFile(InputError):
@@ -29,24 +25,12 @@ class DamagedFile(InputError):
 
 @contextmanager
 def reading(path: Path) -> Iterator[Any]:
-    """A binary file with `peek`. Whatever its name, gzip, bzip2, xz and a zip of one file are
-    unpacked, up to `MAX_BYTES`."""
-    is_packed = False
+    """Open a binary file. A compressed file, or a zip of one file, is unpacked to `MAX_BYTES`."""
     try:
-        with ExitStack() as stack:
-            file: Any = stack.enter_context(path.open("rb"))
-            for _ in range(_MAX_LAYERS):
-                if file.peek(4)[:4] == ZIP_MARK and not file.seekable():
-                    file = io.BufferedReader(io.BytesIO(file.read()))
-                if (unpacked := _unpacked(path, file)) is None:
-                    break
-                is_packed = True
-                file = io.BufferedReader(_Limited(path, stack.enter_context(unpacked)))
-            yield file
-    except _DAMAGE as error:
-        if isinstance(error, OSError) and not is_packed:
-            raise InputError(f"cannot read {path}: {error.strerror}") from None
-        raise DamagedFile(f"{path}: damaged compressed data: {error}") from None
+        with path.open("rb") as file, _unpacked(path, file) as content:
+            yield file if content is file else io.BufferedReader(_Limited(path, content))
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
 
 
 def read_bytes(path: Path) -> bytes:
@@ -73,27 +57,27 @@ def zip_members(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
 
 
 def _unpacked(path: Path, file: Any) -> Any:
-    """What is inside a compressed file. None for a plain one, and for a zip of several."""
-    start = file.peek(6)[:6]
-    if start.startswith(b"\x1f\x8b"):
-        return gzip.open(file)
-    if start.startswith(b"BZh") and start[3:4].isdigit():
-        return bz2.open(file)
-    if start == b"\xfd7zXZ\0":
-        return lzma.open(file)
-    if not start.startswith(ZIP_MARK):
-        return None
+    """Return the content of a file. A zip of several files, such as a workbook, stays whole."""
+    file.raw.name = ""  # xopen then goes by the content, and not by a name that may be wrong
+    is_zip = file.peek(4).startswith(ZIP_MARK)
+    with _reporting_damage(path):
+        if is_zip:
+            file = file if file.seekable() else io.BytesIO(file.read())
+            members = zip_members(archive := zipfile.ZipFile(file))
+            require_size(path, sum(member.file_size for member in members))
+            file.seek(0)
+            file = archive.open(members[0].filename) if len(members) == 1 else file
+        return xopen(file, "rb", threads=0)
+
+
+@contextmanager
+def _reporting_damage(path: Path) -> Iterator[None]:
     try:
-        archive = zipfile.ZipFile(file)
-        members = zip_members(archive)
-        member = archive.open(members[0].filename) if len(members) == 1 else None
-    except (RuntimeError, ValueError) as error:  # a password, or an unknown compression
-        raise InputError(f"{path} cannot be unzipped: {error}") from None
-    # zipfile never yields more than the size that a member declares.
-    require_size(path, sum(member.file_size for member in members))
-    if member is None:
-        file.seek(0)
-    return member
+        yield
+    except (InputError, MemoryError):
+        raise
+    except Exception as error:  # each compression library has errors of its own
+        raise DamagedFile(f"{path}: locked or damaged compressed data: {error}") from None
 
 
 class _Limited(io.RawIOBase):
@@ -106,7 +90,8 @@ class _Limited(io.RawIOBase):
         return True
 
     def readinto(self, buffer: Any) -> int:
-        count: int = self._stream.readinto(buffer)
+        with _reporting_damage(self._path):
+            count: int = self._stream.readinto(buffer)
         self._size += count
         require_size(self._path, self._size)
         return count

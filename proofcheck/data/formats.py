@@ -48,8 +48,8 @@ _NOT_READ = {
     rb"\$FL[23]": ("an SPSS file", _WITH_PANDAS.format("read_spss")),
     rb"<stata_dta>": ("a Stata file", _WITH_PANDAS.format("read_stata")),
     rb"%PDF-": ("a PDF document", "copy its table into a spreadsheet and save that as CSV"),
-    rb"7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd": ("a 7z, rar or zstd archive", "unpack it first"),
-    rb"(?s).{257}ustar": ("a tar archive", "unpack it first"),
+    rb"(?s)7z\xbc\xaf|Rar!\x1a|.{257}ustar": ("a 7z, rar or tar archive", "unpack it first"),
+    rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ": ("compressed twice", "unpack it once"),
 }
 _CONTAINERS = {
     "content.xml": "an OpenDocument file",

@@ -85,6 +85,7 @@ NAMED = {
     "Parquet": (written(FRAME.astype(bool).set_axis([9, 3, 5, 1, 2]).to_parquet), {}),
     "Parquet lists": (written(pd.DataFrame({"tags": TAGS}).to_parquet), {"labels": "tags"}),
     "zip": (zipped(**{"y.csv": FRAME.to_csv(), "__MACOSX/._y.csv": "x"}), {}),
+    "gzip in a zip": (zipped(**{"y.csv.gz": gzip.compress(FRAME.to_csv().encode(), mtime=0)}), {}),
     "xz": (lzma.compress(FRAME.to_csv().encode()), {}),
 }
 UNNAMED = {
@@ -112,6 +113,12 @@ def test_the_same_labels_in_every_form(save, form):
     found = read_labels(save(content), **options)
     assert (found.distribution, found.rows) == (P, 5)
     assert (found.names == NAMES) == (form in NAMED)
+
+
+def test_the_content_and_not_the_name_says_whether_a_file_is_compressed(tmp_path):
+    (tmp_path / "plain.csv.gz").write_text(BARE)
+    (tmp_path / "packed.csv.bz2").write_bytes(gzip.compress(BARE.encode()))
+    assert [read_labels(file).distribution for file in tmp_path.iterdir()] == [P, P]
 
 
 def test_fasttext_keeps_a_row_without_labels(save):
@@ -198,6 +205,7 @@ def test_the_command_says_how_the_file_was_read(save, cli):
         (pickle.dumps(Y), {}, "a Python pickle.*numpy.save"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1", {}, "old or encrypted Excel.*save it as"),
         (zipped(a="1,0", b="1,0"), {}, "a zip of 2 files"),
+        (gzip.compress(lzma.compress(b"1,0"), mtime=0), {}, "compressed twice"),
         (
             "%%MatrixMarket matrix coordinate pattern general\n99999999 99999 0",
             {},
