@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from .file_options import BlankIsZero, By, File, Header, Ignore, Labels, ignored
+from .file_options import BlankIsZero, By, Encoding, File, Header, Ignore, Labels, ignored
 from .invocation import invocation
 from .options import Jobs, Json
 
@@ -17,6 +17,7 @@ def compare(
     header: Header = None,
     blank_is_zero: BlankIsZero = False,
     ignore: Ignore = None,
+    encoding: Encoding = None,
     learners: Annotated[
         list[str] | None,
         typer.Option("--learner", help="br, cc, dbr, clr, rakel:K, lp, pcc, lp:LOSS or pcc:LOSS."),
@@ -46,6 +47,7 @@ def compare(
             header=header,
             blank_is_zero=blank_is_zero,
             ignore=ignored(ignore),
+            encoding=encoding,
             folds=folds,
             seed=seed,
             jobs=jobs,

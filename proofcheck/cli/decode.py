@@ -7,7 +7,7 @@ import typer
 
 from proofcheck.errors import InputError
 
-from .file_options import BlankIsZero, By, Header, Ignore, ignored
+from .file_options import BlankIsZero, By, Encoding, Header, Ignore, ignored
 from .invocation import invocation
 from .options import Json
 
@@ -28,6 +28,7 @@ def decode(
     header: Header = None,
     blank_is_zero: BlankIsZero = False,
     ignore: Ignore = None,
+    encoding: Encoding = None,
     truth: Annotated[
         Path | None, typer.Option(metavar="FILE", help="True labels, to score the predictions.")
     ] = None,
@@ -58,6 +59,7 @@ def decode(
             header=header,
             blank_is_zero=blank_is_zero,
             ignore=ignored(ignore),
+            encoding=encoding,
             truth=truth,
             truth_labels=truth_labels,
             truth_header=truth_header,

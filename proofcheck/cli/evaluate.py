@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from .file_options import BlankIsZero, By, File, Header, Ignore, Labels, ignored
+from .file_options import BlankIsZero, By, Encoding, File, Header, Ignore, Labels, ignored
 from .invocation import Status, invocation
 from .options import Json, Timeout
 
@@ -16,6 +16,7 @@ def evaluate(
     header: Header = None,
     blank_is_zero: BlankIsZero = False,
     ignore: Ignore = None,
+    encoding: Encoding = None,
     normalize: Annotated[bool, typer.Option("--normalize", help="Rescale the masses.")] = False,
     rules: Annotated[
         list[str] | None,
@@ -38,6 +39,7 @@ def evaluate(
             header=header,
             blank_is_zero=blank_is_zero,
             ignore=ignored(ignore),
+            encoding=encoding,
             timeout=timeout,
             rules=rules or evaluation.RULES,
             losses=losses or evaluation.LOSSES,

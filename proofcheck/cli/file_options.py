@@ -32,6 +32,9 @@ Header = Annotated[
     ),
 ]
 BlankIsZero = Annotated[bool, typer.Option("--blank-is-zero", help="Read empty cells as 0.")]
+Encoding = Annotated[
+    str | None, typer.Option(metavar="NAME", help="The text's encoding, such as cp1251 or gbk.")
+]
 Ignore = Annotated[
     list[str] | None, typer.Option(metavar="NAMES", help="Columns to leave out. May be repeated.")
 ]

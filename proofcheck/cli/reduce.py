@@ -9,7 +9,7 @@ from proofcheck.errors import InputError, unknown_name
 from proofcheck.files import make_folder, write_text
 from proofcheck.views.blocks import aside
 
-from .file_options import Header
+from .file_options import Encoding, Header
 from .invocation import Status, invocation
 from .options import Json
 
@@ -40,6 +40,7 @@ def reduce(
         str | None,
         typer.Option(metavar="edges|matrix", help="What a table is.  [default: by its content]"),
     ] = None,
+    encoding: Encoding = None,
     as_json: Json = False,
 ) -> None:
     """Find a largest clique by reducing it to a ranking problem."""
@@ -50,7 +51,7 @@ def reduce(
 
         if (target := target.lower()) not in SOLVER_LIMITS:
             raise unknown_name("reduction", target, SOLVER_LIMITS)
-        graphs = read_graphs(file, header=header, columns=columns, shape=shape)
+        graphs = read_graphs(file, header=header, columns=columns, shape=shape, encoding=encoding)
         if save:
             make_folder(save)
         run.document |= {"reduction": target, "as_printed": as_printed, "results": []}

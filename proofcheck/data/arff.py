@@ -18,7 +18,7 @@ from .features import FeatureWatch
 from .labelled import Features, Labelset, Matrix, chosen
 from .options import LabelSpec, Options
 from .reading import ReadingLog
-from .text import Line, bad, excerpt, lines, suffix, warn, whole_text
+from .text import Line, TextFile, bad, excerpt, suffix
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _ATTRIBUTE = re.compile(rf"(?i)@attribute\s+({_QUOTED}|[^\s{{'\"]+)\s*(\S.*)")
@@ -36,26 +36,27 @@ class Attribute(NamedTuple):
         return self.values[0] if self.values else "0"
 
 
-def read_arff(path: Path, options: Options, with_features: bool) -> Matrix:
-    text = (line for line in lines(path) if not line[1].startswith("%"))
-    relation, attributes = _header(path, text)
-    names, log = [attribute.name for attribute in attributes], ReadingLog(path, "ARFF")
-    ignored = chosen(path, names, options.ignore)
-    places = [i for i in _label_places(path, relation, names, options.labels) if i not in ignored]
+def read_arff(file: TextFile, options: Options, with_features: bool) -> Matrix:
+    text = (line for line in file.lines() if not line[1].startswith("%"))
+    relation, attributes = _header(file, text)
+    names, log = [attribute.name for attribute in attributes], file.log("ARFF")
+    labels = _label_places(file, relation, names, options.labels, log)
+    ignored = chosen(file, names, options.ignore)
+    places = [i for i in labels if i not in ignored]
     for line, name, values in (attributes[place] for place in places):
         if values and any(bit_of(value) is None for value in values):
             listed = excerpt(",".join(values))
-            raise bad(path, line, f"{name!r} takes the values {listed}; a label is 0 or 1")
+            raise bad(file, line, f"{name!r} takes the values {listed}; a label is 0 or 1")
     others = sorted(set(range(len(names))) - set(places))
     features = [
         i for i in others if with_features and i not in ignored and attributes[i].values != []
     ]
     log.use_columns(names, places + features)
     encode = _Encoder(attributes, features, log) if with_features else None
-    return Matrix([names[i] for i in places], _rows(path, text, attributes, places, encode), log)
+    return Matrix([names[i] for i in places], _rows(file, text, attributes, places, encode), log)
 
 
-def _header(path: Path, text: Iterator[Line]) -> tuple[str, list[Attribute]]:
+def _header(file: TextFile, text: Iterator[Line]) -> tuple[str, list[Attribute]]:
     relation, attributes = "", list[Attribute]()
     for number, line in text:
         keyword = line.split()[0].lower()
@@ -66,30 +67,32 @@ def _header(path: Path, text: Iterator[Line]) -> tuple[str, list[Attribute]]:
         elif declared := _ATTRIBUTE.fullmatch(line):
             name, kind = _unquoted(declared[1]), declared[2]
             if nominal := re.fullmatch(r"\{(.*)\}\s*(%.*)?", kind):
-                values = list(map(_unquoted, _cells(path, number, nominal[1])))
+                values = list(map(_unquoted, _cells(file, number, nominal[1])))
                 attributes.append(Attribute(number, name, values))
             elif known := re.match(r"(?i)(numeric|real|integer)\b|(string|date)\b", kind):
                 attributes.append(Attribute(number, name, None if known[1] else []))
             else:
-                raise bad(path, number, f"the attribute type {excerpt(kind)} is not supported")
+                raise bad(file, number, f"the attribute type {excerpt(kind)} is not supported")
         else:
-            raise bad(path, number, f"expected @relation, @attribute or @data; got {excerpt(line)}")
-    raise InputError(f"{path} has no @data line")
+            raise bad(file, number, f"expected @relation, @attribute or @data; got {excerpt(line)}")
+    raise InputError(f"{file} has no @data line")
 
 
-def _label_places(path: Path, relation: str, names: list[str], labels: LabelSpec) -> list[int]:
-    if isinstance(labels, str) and suffix(Path(labels)) == ".xml":
-        return chosen(path, names, _names_in(Path(labels)))
-    if labels is not None:
-        return chosen(path, names, labels)
-    if xml := _xml_beside(path):  # it wins: filters leave a stale -C in some of Mulan's files
-        return chosen(path, names, _names_in(xml))
+def _label_places(
+    file: TextFile, relation: str, names: list[str], labels: LabelSpec, log: ReadingLog
+) -> list[int]:
+    is_xml = isinstance(labels, str) and suffix(Path(labels)) == ".xml"
+    if labels is not None and not is_xml:
+        return chosen(file, names, labels)
+    # The XML file wins, since filters leave a stale -C in some of Mulan's files.
+    if xml := Path(str(labels)) if is_xml else _xml_beside(file.path):
+        return chosen(file, names, _names_in(TextFile(xml, file.named_encoding)))
     if meka := re.search(r"(?<![\w-])-C\s+(-?)([0-9]+)", relation, re.I):
         if "weka.filters.unsupervised.attribute.Remove" in relation:
-            warn(path, 1, f"attributes were removed, so {meka[0]!r} may be stale; see --labels")
-        return chosen(path, names, f"{'last' if meka[1] else 'first'}:{meka[2]}")
+            log.warn_once(1, f"attributes were removed, so {meka[0]!r} may be stale; see --labels")
+        return chosen(file, names, f"{'last' if meka[1] else 'first'}:{meka[2]}")
     raise InputError(
-        f"{path} does not say which attributes are labels: it has no XML file beside it, and no "
+        f"{file} does not say which attributes are labels: it has no XML file beside it, and no "
         "-C in its relation. Give --labels FILE.xml, first:K, last:K or their names"
     )
 
@@ -102,9 +105,9 @@ def _xml_beside(path: Path) -> Path | None:
     return next((beside[name] for name in names if name in beside), None)
 
 
-def _names_in(xml: Path) -> list[str]:
+def _names_in(xml: TextFile) -> list[str]:
     try:
-        root = ElementTree.fromstring(re.sub(r"^\s*<\?xml[^>]*>", "", whole_text(xml)))
+        root = ElementTree.fromstring(re.sub(r"^\s*<\?xml[^>]*>", "", xml.whole()))
     except ElementTree.ParseError as error:
         raise bad(xml, error.position[0], f"not valid XML: {error}") from None
     found = [e.get("name") for e in root.iter() if e.tag.rpartition("}")[2].lower() == "label"]
@@ -119,7 +122,7 @@ def _unquoted(text: str) -> str:
     return re.sub(r"\\(.)", lambda m: {"n": "\n", "t": "\t"}.get(m[1], m[1]), text[1:-1])
 
 
-def _cells(path: Path, number: int, line: str) -> list[str]:
+def _cells(file: TextFile, number: int, line: str) -> list[str]:
     if not re.search("['\"%]", line):
         return line.split("," if "," in line or "\t" not in line else "\t")
     cells, start = [], 0
@@ -128,11 +131,11 @@ def _cells(path: Path, number: int, line: str) -> list[str]:
         if cell[2] != ",":
             return cells
         start = cell.end()
-    raise bad(path, number, "a quotation is not closed")
+    raise bad(file, number, "a quotation is not closed")
 
 
 def _rows(
-    path: Path,
+    file: TextFile,
     text: Iterator[Line],
     attributes: list[Attribute],
     places: list[int],
@@ -142,32 +145,32 @@ def _rows(
     bits = BitReader([attributes[place].name for place in places], clean=_unquoted)
     for number, line in text:
         if line.startswith("{"):
-            row = _sparse(path, number, line, len(attributes))
+            row = _sparse(file, number, line, len(attributes))
             cells = tuple(map(row.get, places, defaults))
         else:
-            if len(dense := _cells(path, number, line)) != len(attributes):
-                raise bad(path, number, f"expected {len(attributes)} values; got {len(dense)}")
+            if len(dense := _cells(file, number, line)) != len(attributes):
+                raise bad(file, number, f"expected {len(attributes)} values; got {len(dense)}")
             row, cells = dict(enumerate(dense)) if encode else {}, tuple(dense[p] for p in places)
         try:
             yield bits.labelset(cells), encode(row) if encode else {}
         except ValueError as error:
-            raise bad(path, number, str(error)) from None
+            raise bad(file, number, str(error)) from None
     if encode:
         encode.watch.warn()
 
 
-def _sparse(path: Path, number: int, line: str, width: int) -> dict[int, str]:
+def _sparse(file: TextFile, number: int, line: str, width: int) -> dict[int, str]:
     if not (braced := re.fullmatch(rf"""\{{((?:{_QUOTED}|[^{{}}'"])*)\}}\s*(%.*)?""", line)):
-        raise bad(path, number, "a sparse row is {INDEX VALUE, ...} alone, without a weight")
+        raise bad(file, number, "a sparse row is {INDEX VALUE, ...} alone, without a weight")
     row = {}
-    for cell in _cells(path, number, braced[1].replace("\t", " ")) if braced[1].strip() else ():
+    for cell in _cells(file, number, braced[1].replace("\t", " ")) if braced[1].strip() else ():
         index, _, value = cell.strip().partition(" ")
         if not re.fullmatch("[0-9]{1,9}", index) or not value or int(index) >= width:
             raise bad(
-                path, number, f"expected an index below {width} and a value; got {excerpt(cell)}"
+                file, number, f"expected an index below {width} and a value; got {excerpt(cell)}"
             )
         if int(index) in row:
-            raise bad(path, number, f"the index {index} is given twice")
+            raise bad(file, number, f"the index {index} is given twice")
         row[int(index)] = value
     return row
 

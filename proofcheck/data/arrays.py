@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from scipy import io as scipy_io
+from scipy import sparse
 
 from proofcheck.errors import InputError, LimitError, MissingExtra
 from proofcheck.files import read_bytes
@@ -14,7 +16,7 @@ from proofcheck.files import read_bytes
 from .formats import MATRIX_MARKET, library_errors
 from .grid import Grid, Row, text_of
 from .reading import ReadingLog, listed
-from .text import listed_lines
+from .text import TextFile
 
 MAX_SIDE, MAX_AREA = 10**7, 10**9  # of a matrix; a sparse file can claim any size
 MAX_ENTRIES = 3_000_000  # lines of a Matrix Market file
@@ -78,7 +80,7 @@ def numpy_grid(path: Path) -> Grid:
 
 def _one_of(archive: Any, content: bytes, log: ReadingLog) -> Any:
     if {"format", "shape", "data"} <= set(archive.files):
-        matrix = optional_library("scipy.sparse", "a sparse matrix").load_npz(BytesIO(content))
+        matrix = sparse.load_npz(BytesIO(content))
         if hasattr(matrix, "check_format"):  # SciPy otherwise trusts the indices
             matrix.check_format(full_check=True)
         return matrix
@@ -91,21 +93,20 @@ def _one_of(archive: Any, content: bytes, log: ReadingLog) -> Any:
     return archive[names[0]]
 
 
-def matrix_market_grid(path: Path) -> Grid:
-    scipy_io = optional_library("scipy.io", "Matrix Market")
+def matrix_market_grid(file: TextFile, log: ReadingLog) -> Grid:
     # SciPy wants ASCII and one spelling of the banner. Blank lines keep its line numbers right.
-    (top, banner), *rest = listed_lines(path, MAX_ENTRIES)
+    (top, banner), *rest = file.listed_lines(MAX_ENTRIES)
     text = [MATRIX_MARKET.sub("%%MatrixMarket ", banner.lower())]
     for number, line in rest:
         text += [""] * (number - top - len(text)) + ["" if line.startswith("%") else line]
     content = "\n".join([*text, ""]).encode("ascii", "replace")
-    with library_errors(path, "Matrix Market"):
+    with library_errors(file, "Matrix Market"):
         rows, columns, entries, *_ = scipy_io.mminfo(BytesIO(content))
-        require_shape(path, rows, columns)
+        require_shape(file, rows, columns)
         if not rows * columns or entries > 2 * len(content):
-            raise InputError(f"{path}: its sizes do not match the {len(rest) - 1} lines below them")
+            raise InputError(f"{file}: its sizes do not match the {len(rest) - 1} lines below them")
         matrix = scipy_io.mmread(BytesIO(content))
-    return _array_grid(matrix, ReadingLog(path, "Matrix Market", "row"))
+    return _array_grid(matrix, log)
 
 
 def _array_grid(array: Any, log: ReadingLog, first_row: int = 1) -> Grid:

@@ -5,14 +5,12 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import islice
-from pathlib import Path
 from typing import Any
 
 from .cells import folded
 from .grid import Grid, Row
 from .options import Options
-from .reading import ReadingLog
-from .text import all_lines, bad
+from .text import TextFile, bad
 
 _SAMPLE = 200  # lines from which the delimiter is chosen
 _NONE = "\0"  # never occurs in a text file
@@ -25,12 +23,12 @@ _FORMATS = {
 }
 
 
-def delimited_grid(path: Path, options: Options) -> Grid:
-    start = list(islice(filter(str.strip, all_lines(path)), _SAMPLE))
+def delimited_grid(file: TextFile, options: Options) -> Grid:
+    start = list(islice(filter(str.strip, file.all_lines()), _SAMPLE))
     names = list(map(folded, options.column_names))
     is_one_column = len(names) == 1 and folded(start[0]).strip('"') == names[0]
     delimiter = _NONE if is_one_column else _delimiter(start)
-    return Grid(partial(_rows, path, delimiter), ReadingLog(path, _FORMATS[delimiter]))
+    return Grid(partial(_rows, file, delimiter), file.log(_FORMATS[delimiter]))
 
 
 def _delimiter(start: list[str]) -> str:
@@ -55,15 +53,15 @@ def _reader(text: Iterable[str], delimiter: str) -> Any:
     return csv.reader(text, delimiter=delimiter, skipinitialspace=True)
 
 
-def _rows(path: Path, delimiter: str) -> Iterator[Row]:
-    reader, line, width = _reader(all_lines(path), delimiter), 1, 0
+def _rows(file: TextFile, delimiter: str) -> Iterator[Row]:
+    reader, line, width = _reader(file.all_lines(), delimiter), 1, 0
     try:
         for cells in reader:
             if reader.line_num > line and len(cells) < width:
-                raise bad(path, line, "a quotation is not closed")
+                raise bad(file, line, "a quotation is not closed")
             if len(cells) > 1 or delimiter == _NONE or "".join(cells).strip():
                 width = len(cells)
                 yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:
-        raise bad(path, line, str(error)) from None
+        raise bad(file, line, str(error)) from None

@@ -16,7 +16,7 @@ from proofcheck.threads import ignoring_warnings
 
 from . import libsvm
 from .reading import listed
-from .text import lines, suffix
+from .text import TextFile, suffix
 
 
 class Format(Enum):
@@ -89,25 +89,27 @@ def _zipped_format(path: Path) -> Format:
     )
 
 
-def format_of(path: Path) -> Format:
+def format_of(file: TextFile) -> Format:
     """The format of a file of labels or probabilities."""
-    if found := binary_format(path):
+    if found := binary_format(file.path):
         return found
-    start = [line for _, line in islice(lines(path), 20)]
-    if start and MATRIX_MARKET.match(start[0]):
+    ending = suffix(file.path)
+    if MATRIX_MARKET.match(next(file.lines(), (0, ""))[1]):
         return Format.MATRIX_MARKET
-    start = list(islice((line for _, line in lines(path) if not re.match(r"%|#(\s|$)", line)), 100))
+    start = list(
+        islice((line for _, line in file.lines() if not re.match(r"%|#(\s|$)", line)), 100)
+    )
     if not start:
-        raise InputError(f"{path} is empty")
-    if suffix(path) == ".arff" or re.match(r"(?i)@(relation|attribute)\s", start[0]):
+        raise InputError(f"{file} is empty")
+    if ending == ".arff" or re.match(r"(?i)@(relation|attribute)\s", start[0]):
         return Format.ARFF
-    if suffix(path) in (".jsonl", ".ndjson") or _are_records(start):
+    if ending in (".jsonl", ".ndjson") or _are_records(start):
         return Format.JSON_RECORDS
-    if suffix(path) == ".json" or start[0][0] == "{":
+    if ending == ".json" or start[0][0] == "{":
         return Format.JSON
     if re.match(r"(?i)<(\?xml|!doctype|html|labels)", start[0]):
         raise InputError(
-            f"{path} is XML or HTML. That format is not read: save the table as CSV, or for "
+            f"{file} is XML or HTML. That format is not read: save the table as CSV, or for "
             "Mulan's data name the ARFF file"
         )
     marked = [line for line in start if re.search(r"(?i)(^|\s)__label__", line)]
@@ -118,7 +120,7 @@ def format_of(path: Path) -> Format:
     )
     is_sparse = not any(re.fullmatch(r"\S+\s+\S+\s+\S+", line) for line in start[1:2])
     has_sizes = libsvm.HEADER.fullmatch(start[0]) and not re.fullmatch("[01 ]*", start[0])
-    if has_pairs or (has_sizes and is_sparse) or suffix(path) in (".svm", ".libsvm"):
+    if has_pairs or (has_sizes and is_sparse) or ending in (".svm", ".libsvm"):
         return Format.LIBSVM
     return Format.DELIMITED
 

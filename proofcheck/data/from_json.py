@@ -5,7 +5,6 @@ import re
 from fractions import Fraction
 from itertools import chain, combinations, product
 from math import comb, prod
-from pathlib import Path
 from typing import Any
 
 from proofcheck import kernel
@@ -15,32 +14,31 @@ from proofcheck.kernel.one_n.certificate import CertificateAtOneN, Witness
 
 from .cells import LOST_ZEROS, mass_of
 from .labelled import MAX_CELLS, Labelled, Labelset, numbered, weighted
-from .reading import ReadingLog
-from .text import bad, excerpt, whole_text
+from .text import TextFile, bad, excerpt
 
 EPSILON = Fraction(1, 10**6)  # at which a certificate's witness is taken
 
 
-def read_json(path: Path, normalize: bool) -> Labelled:
+def read_json(file: TextFile, normalize: bool) -> Labelled:
     def unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         if len(fields := dict(pairs)) < len(pairs):
             keys = [key for key, _ in pairs]
-            raise InputError(f"{path}: {max(keys, key=keys.count)!r} is given twice")
+            raise InputError(f"{file}: {max(keys, key=keys.count)!r} is given twice")
         return fields
 
-    text = whole_text(path)
+    text = file.whole()
     try:
         document = json.loads(text, object_pairs_hook=unique, parse_float=str, parse_int=str)
     except json.JSONDecodeError as error:
-        raise bad(path, error.lineno, f"not valid JSON: {error.msg}") from None
+        raise bad(file, error.lineno, f"not valid JSON: {error.msg}") from None
     except RecursionError:
-        raise InputError(f"{path} is nested too deeply") from None
+        raise InputError(f"{file} is nested too deeply") from None
     if isinstance(document, dict) and "claim" in document:
-        return _certified_witness(path, text)
+        return _certified_witness(file, text)
     tables = _tables_in(document)
     if len(tables) != 1:
         raise InputError(
-            f'{path} holds {len(tables)} distributions, and one is needed, such as {{"01": "1/4", '
+            f'{file} holds {len(tables)} distributions, and one is needed, such as {{"01": "1/4", '
             '"10": "3/4"}. A saved result must be for one n'
         )
     weights, lengths = {}, set[int]()
@@ -55,9 +53,9 @@ def read_json(path: Path, normalize: bool) -> Labelled:
             weights[labelset] = mass_of(value if isinstance(value, str) else json.dumps(value))
         except InputError as error:
             line = text.count("\n", 0, max(text.find(f'"{key}"'), 0)) + 1
-            raise bad(path, line, str(error)) from None
+            raise bad(file, line, str(error)) from None
     names = numbered(max(lengths, default=0))
-    return weighted(ReadingLog(path, "JSON"), names, weights, normalize=normalize)
+    return weighted(file.log("JSON"), names, weights, normalize=normalize)
 
 
 def _tables_in(document: Any) -> list[dict[str, Any]]:
@@ -71,24 +69,24 @@ def _tables_in(document: Any) -> list[dict[str, Any]]:
     return [] if "verdict" in document or "summary" in document else [document]
 
 
-def _certified_witness(path: Path, text: str) -> Labelled:
+def _certified_witness(file: TextFile, text: str) -> Labelled:
     try:
         kernel.verify(text)
     except kernel.Rejected as error:
-        raise InputError(f"{path} is not a valid certificate: {error}") from None
+        raise InputError(f"{file} is not a valid certificate: {error}") from None
     certificate = read(text)
     if not (
         isinstance(certificate, CertificateAtOneN) and isinstance(certificate.witness, Witness)
     ):
-        raise InputError(f"{path} lists no single distribution; `regret --json` gives one")
+        raise InputError(f"{file} lists no single distribution; `regret --json` gives one")
     weights = dict[Labelset, Fraction]()
     groups, n = certificate.witness.groups, certificate.claim.n
     for y, polynomial in certificate.witness.masses.items():
         counts = [sum(y[i] for i in group) for group in groups]
         size = prod(map(comb, map(len, groups), counts))
         if (len(weights) + size) * n > MAX_CELLS:
-            raise LimitError(f"{path}: its witness has too many labellings to list")
+            raise LimitError(f"{file}: its witness has too many labellings to list")
         mass = sum((c * EPSILON**power for power, c in enumerate(polynomial)), Fraction(0))
         for parts in product(*map(combinations, groups, counts)):
             weights[tuple(sorted(chain(*parts)))] = mass / size
-    return weighted(ReadingLog(path, "a certificate"), numbered(n), weights)
+    return weighted(file.log("a certificate"), numbered(n), weights)

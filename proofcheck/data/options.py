@@ -14,6 +14,7 @@ class Options:
     header: bool | None = None  # whether the first row names the columns
     blank_is_zero: bool = False
     ignore: str | Sequence[str] = ()  # columns to leave out
+    encoding: str | None = None
     keep_ids: bool = False
 
     @property

@@ -3,33 +3,29 @@
 import json
 import re
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 from .cells import folded, normal
 from .grid import Grid, Row, text_of
 from .labelled import Matrix
 from .options import Options
-from .reading import ReadingLog
 from .tags import vocabulary
-from .text import bad, excerpt, lines, whole_text
+from .text import TextFile, bad, excerpt
 
 LABELS_KEY = "labels"
 _FASTTEXT_LABEL = re.compile(r"(?i)(?<!\S)__label__(\S+)")
 
 
-def records_grid(path: Path, options: Options) -> Grid:
+def records_grid(file: TextFile, options: Options) -> Grid:
     """Each key is a column. A record that is a list stands under `labels`."""
-    is_one_list = bool(re.match(r"\[\s*([\[{]|$)", next(lines(path))[1]))
-    log = (
-        ReadingLog(path, "a JSON list", "record") if is_one_list else ReadingLog(path, "JSON Lines")
-    )
+    is_one_list = bool(re.match(r"\[\s*([\[{]|$)", next(file.lines())[1]))
+    log = file.log("a JSON list", "record") if is_one_list else file.log("JSON Lines")
 
     def records() -> Iterator[tuple[int, dict[str, Any]]]:
         if is_one_list:
-            values: Any = enumerate(_parsed(path, 1, whole_text(path)), start=1)
+            values: Any = enumerate(_parsed(file, 1, file.whole()), start=1)
         else:
-            values = ((number, _parsed(path, number, line)) for number, line in lines(path))
+            values = ((number, _parsed(file, number, line)) for number, line in file.lines())
         for number, value in values:
             if not isinstance(value, dict | list):
                 raise log.error(number, f"expected an object or a list; got {excerpt(str(value))}")
@@ -50,25 +46,25 @@ def records_grid(path: Path, options: Options) -> Grid:
     return Grid(rows, log, keys)
 
 
-def _parsed(path: Path, first_line: int, text: str) -> Any:
+def _parsed(file: TextFile, first_line: int, text: str) -> Any:
     try:
         return json.loads(text)
     except json.JSONDecodeError as error:
-        raise bad(path, first_line + error.lineno - 1, f"not valid JSON: {error.msg}") from None
+        raise bad(file, first_line + error.lineno - 1, f"not valid JSON: {error.msg}") from None
     except (ValueError, RecursionError):
-        raise bad(path, first_line, "the JSON is nested too deeply, or has a huge number") from None
+        raise bad(file, first_line, "the JSON is nested too deeply, or has a huge number") from None
 
 
-def read_fasttext(path: Path) -> Matrix:
+def read_fasttext(file: TextFile) -> Matrix:
     """The words are no features."""
-    log = ReadingLog(path, "fastText")
+    log = file.log("fastText")
 
     def tags() -> Iterator[set[str]]:
-        return (set(map(normal, _FASTTEXT_LABEL.findall(line))) for _, line in lines(path))
+        return (set(map(normal, _FASTTEXT_LABEL.findall(line))) for _, line in file.lines())
 
     names = vocabulary({tag for found in tags() for tag in found}, log)
     number = {name: i for i, name in enumerate(names)}
-    if unlabelled := [at for at, line in lines(path) if not _FASTTEXT_LABEL.search(line)]:
+    if unlabelled := [at for at, line in file.lines() if not _FASTTEXT_LABEL.search(line)]:
         log.warn_once(unlabelled[0], "a line without __label__ is read as a row with no label")
     labelsets = (tuple(sorted(number[tag] for tag in found)) for found in tags())
     return Matrix(names, ((labelset, {}) for labelset in labelsets), log, lists_tags=True)

@@ -23,6 +23,7 @@ from .libsvm import read_libsvm
 from .options import LabelSpec, Options
 from .records import LABELS_KEY, read_fasttext, records_grid
 from .sheets import parquet_grid, workbook_grid
+from .text import TextFile
 from .weights import as_distribution, weight_column
 
 _NO_TABLES = (Format.ARFF, Format.FASTTEXT, Format.JSON, Format.LIBSVM)
@@ -41,11 +42,12 @@ def read_labels(
             raise InputError("labels chooses columns of a matrix, and this is a distribution")
         P = Distribution(source, normalize=normalize) if isinstance(source, Mapping) else source
         return Labelled(tuple(numbered(P.n)), P, None)
-    options, kind = _options(labels, layout), _format(source)
+    options = _options(labels, layout)
+    source, kind = recognised(source, options)
     if kind is Format.JSON:
         if labels is not None:
             raise InputError(f"{source} spells out whole labellings, so --labels does not apply")
-        return read_json(Path(source), normalize)
+        return read_json(source, normalize)
     if kind in _NO_TABLES:
         return pooled(read_matrix(source, labels, with_features=False, **layout))
     table = read_table(source, options)
@@ -59,29 +61,32 @@ def read_labels(
 
 def read_matrix(source: Any, labels: LabelSpec, with_features: bool, **layout: Any) -> Matrix:
     """As `read_labels`, but row by row."""
-    options, kind = _options(labels, layout), _format(source)
+    options = _options(labels, layout)
+    source, kind = recognised(source, options)
     if kind not in _NO_TABLES:
         table = read_table(source, options)
         return as_matrix(table, _with_default_key(options, table, kind), with_features)
-    path = Path(source)
     if kind is Format.JSON:
-        raise InputError(f"{path} is a distribution, and has no rows of examples")
+        raise InputError(f"{source} is a distribution, and has no rows of examples")
     if options.by is not None or (options.ignore and kind is not Format.ARFF):
         option = "--by" if options.by else "--ignore"
-        raise InputError(f"{path} is {kind.value}, so {option} does not apply")
+        raise InputError(f"{source} is {kind.value}, so {option} does not apply")
     if kind is Format.ARFF:
-        return read_arff(path, options, with_features)
-    matrix = read_fasttext(path) if kind is Format.FASTTEXT else read_libsvm(path, with_features)
+        return read_arff(source, options, with_features)
+    matrix = (
+        read_fasttext(source) if kind is Format.FASTTEXT else read_libsvm(source, with_features)
+    )
     return matrix if labels is None else _only(matrix, labels)
 
 
 def column_names(source: Any, options: Options) -> list[str]:
-    """The names in a table's header. A format that is no table has none."""
-    return [] if _format(source) in _NO_TABLES else read_table(source, options).columns
+    """Return the names in a table's header. A format that is not a table has none."""
+    source, kind = recognised(source, options)
+    return [] if kind in _NO_TABLES else read_table(source, options).columns
 
 
 def read_table(source: Any, options: Options) -> Sheet:
-    return lay_out(grid_of(source, _format(source), options), options)
+    return lay_out(grid_of(*recognised(source, options), options), options)
 
 
 def grid_of(source: Any, kind: Format | None, options: Options) -> Grid:
@@ -89,27 +94,27 @@ def grid_of(source: Any, kind: Format | None, options: Options) -> Grid:
         case None:
             return memory_grid(source)
         case Format.DELIMITED:
-            return delimited_grid(Path(source), options)
+            return delimited_grid(source, options)
         case Format.JSON_RECORDS:
-            return records_grid(Path(source), options)
+            return records_grid(source, options)
         case Format.MATRIX_MARKET:
-            return matrix_market_grid(Path(source))
+            return matrix_market_grid(source, source.log("Matrix Market", "row"))
         case Format.NUMPY:
-            return numpy_grid(Path(source))
+            return numpy_grid(source.path)
         case Format.PARQUET:
-            return parquet_grid(Path(source))
+            return parquet_grid(source.path)
         case Format.WORKBOOK:
-            return workbook_grid(Path(source))
+            return workbook_grid(source.path)
     raise InputError(f"{source} is {kind.value}, and a table is needed; save it as CSV")
 
 
-def _format(source: Any) -> Format | None:
-    """None for an object in memory."""
-    if not isinstance(source, str | PathLike):
-        return None
-    if Path(source).is_fifo():
-        raise InputError(f"{source} is a pipe, and can be read only once; save it to a file")
-    return format_of(Path(source))
+def recognised(source: Any, options: Options) -> tuple[Any, Format | None]:
+    """Return a path as a `TextFile` with its format, and an object in memory with None."""
+    if isinstance(source, str | PathLike):
+        if Path(source).is_fifo():
+            raise InputError(f"{source} is a pipe, and can be read only once; save it to a file")
+        source = TextFile(Path(source), options.encoding)
+    return source, format_of(source) if isinstance(source, TextFile) else None
 
 
 def _options(labels: LabelSpec, layout: Mapping[str, Any]) -> Options:

@@ -1,89 +1,111 @@
-"""Lines of a text file, however it was saved, and errors that point at one of them."""
+"""The lines of a text file, however it was saved, and errors that point at one of them."""
 
-import codecs
 import io
 import re
-import warnings
 from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property, partial
+from itertools import chain, filterfalse
 from pathlib import Path
+
+import chardet
 
 from proofcheck.errors import InputError, LimitError
 from proofcheck.files import reading
 
+from .reading import ReadingLog
+
 Line = tuple[int, str]  # its number, from 1, and its text
 
-_MARKS = {codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
-_MAX_LINE = 1 << 26
 MAX_HELD = 1 << 26  # characters of a file that is held whole, in many times as much memory
+_MAX_LINE = 1 << 26
+_BLOCK = 1 << 22  # bytes that the encoding is detected from
+# A few label names cannot tell one code page from another, so only Windows-1252 is a candidate.
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 
 
-def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeDecodeError)
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+@dataclass(frozen=True)
+class TextFile:
+    """A user's file, with its encoding if the user named one."""
 
+    path: Path
+    named_encoding: str | None = None
 
-codecs.register_error("windows-1252", _as_windows_1252)
+    def __str__(self) -> str:
+        return str(self.path)
 
+    @cached_property
+    def encoding(self) -> str:
+        """The named encoding, or that of the first block which is not plain ASCII."""
+        if self.named_encoding:
+            return self.named_encoding
+        with reading(self.path) as file:
+            blocks = iter(partial(file.read, _BLOCK), b"")
+            first = next(blocks, b"")
+            block = next(filterfalse(bytes.isascii, chain([first], blocks)), first)
+        found = chardet.detect(
+            block, max_bytes=_BLOCK - 1, include_encodings=_ENCODINGS, compat_names=False
+        )
+        return found["encoding"] or "utf-8"
 
-def all_lines(path: Path) -> Iterator[str]:
-    """Every line with its ending, read as it is needed."""
-    with reading(path) as file:
-        start = file.peek(2)[:2]
-        unmarked = {0: "utf-16-be", 1: "utf-16-le"}.get(start.find(0), "utf-8-sig")
-        encoding = _MARKS.get(start, unmarked)
-        errors = "windows-1252" if encoding == "utf-8-sig" else "strict"
-        number = 0
+    def log(self, format: str, unit: str = "line") -> ReadingLog:
+        """Start the account of how the file is read, with a warning if its encoding is a guess."""
+        log = ReadingLog(self.path, format, unit)
+        if not self.encoding.lower().startswith(("ascii", "utf")):
+            log.notes.append(f"encoding {self.encoding}")
+            if not self.named_encoding:
+                advice = "if names look wrong, give --encoding, such as cp1251 or shift_jis"
+                log.warn_once(None, f"it is not UTF-8, so it is read as Windows-1252; {advice}")
+        return log
+
+    def all_lines(self) -> Iterator[str]:
+        """Yield every line with its ending, reading it only when it is needed."""
+        errors = "replace" if self.encoding == "cp1252" else "strict"  # five bytes have no letter
         try:
-            with io.TextIOWrapper(file, encoding, errors) as text:
-                while line := text.readline(_MAX_LINE):
-                    number += 1
+            with reading(self.path) as file, io.TextIOWrapper(file, self.encoding, errors) as text:
+                for number, line in enumerate(iter(partial(text.readline, _MAX_LINE), ""), 1):
                     if "\0" in line or len(line) == _MAX_LINE:
-                        raise bad(path, number, "this is not a text file")
-                    yield line
+                        raise bad(self, number, "this is not a text file")
+                    yield line.removeprefix("\ufeff") if number == 1 else line
         except UnicodeError:
-            raise bad(path, number + 1, "the text is not valid UTF-16") from None
+            raise InputError(
+                f"{self} is not a text file in {self.encoding}; see --encoding"
+            ) from None
+        except LookupError:
+            raise InputError(f"unknown encoding {self.encoding!r}; try cp1251 or gbk") from None
 
+    def lines(self) -> Iterator[Line]:
+        """Yield the lines that are not blank, without the space around them."""
+        for number, line in enumerate(self.all_lines(), start=1):
+            if text := line.strip():
+                yield number, text
 
-def lines(path: Path) -> Iterator[Line]:
-    """The lines that are not blank, without the space around them."""
-    for number, line in enumerate(all_lines(path), start=1):
-        if text := line.strip():
-            yield number, text
+    def whole(self) -> str:
+        return "".join(line for _, line in self._held(enumerate(self.all_lines()), MAX_HELD))
+
+    def listed_lines(self, limit: int) -> list[Line]:
+        return list(self._held(self.lines(), limit))
+
+    def _held(self, lines: Iterator[Line], limit: int) -> Iterator[Line]:
+        size = 0
+        for count, line in enumerate(lines):
+            if (size := size + len(line[1])) > MAX_HELD or count == limit:
+                most = f"{MAX_HELD:,} characters" if size > MAX_HELD else f"{limit:,} lines"
+                raise LimitError(f"{self}: this format is read whole, so it is limited to {most}")
+            yield line
 
 
 def whole_text(path: Path) -> str:
-    text = io.StringIO(newline="")
-    for line in all_lines(path):
-        text.write(line)
-        _require_at_most(path, text.tell(), MAX_HELD, "characters")
-    return text.getvalue()
-
-
-def listed_lines(path: Path, limit: int) -> list[Line]:
-    found, size = [], 0
-    for line in lines(path):
-        found.append(line)
-        _require_at_most(path, len(found), limit, "lines")
-        _require_at_most(path, size := size + len(line[1]), MAX_HELD, "characters")
-    return found
-
-
-def _require_at_most(path: Path, count: int, limit: int, unit: str) -> None:
-    if count > limit:
-        raise LimitError(f"{path}: this format is read whole, so it is limited to {limit:,} {unit}")
+    return TextFile(path).whole()
 
 
 def suffix(path: Path) -> str:
-    """In lower case, and not counting that of a compressed file."""
-    return Path(re.sub(r"(\.(gz|bz2|xz|zip))+$", "", path.name.lower())).suffix
+    """Return the suffix in lower case, without that of a compressed file."""
+    return Path(re.sub(r"(\.(gz|bz2|xz|zst|zip))+$", "", path.name.lower())).suffix
 
 
-def bad(path: Path, line: int, cause: str) -> InputError:
-    return InputError(f"{path}, line {line}: {cause}")
-
-
-def warn(path: Path, line: int, message: str) -> None:
-    warnings.warn(f"{path}, line {line}: {message}", stacklevel=2)
+def bad(file: Path | TextFile, line: int, cause: str) -> InputError:
+    return InputError(f"{file}, line {line}: {cause}")
 
 
 def excerpt(text: str) -> str:

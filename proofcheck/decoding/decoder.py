@@ -27,6 +27,7 @@ def decode(
     header: bool | None = None,
     blank_is_zero: bool = False,
     ignore: str | Sequence[str] = (),
+    encoding: str | None = None,
     truth: Any = None,
     truth_labels: LabelSpec = None,
     truth_header: bool | None = None,
@@ -45,13 +46,14 @@ def decode(
         )
     if truth is None and (truth_labels is not None or by is not None):
         raise InputError("--truth-labels and --by describe the true labels, so they need --truth")
-    given = read_probabilities(probabilities, Options(labels, None, header, blank_is_zero, ignore))
+    layout = Options(labels, None, header, blank_is_zero, ignore, encoding)
+    given = read_probabilities(probabilities, layout)
     if len(given.names) <= _MAX_N_WARNING:
         warn_of_zero_over_zero(known, len(given.names))
     bits = truth_reading = None
     if truth is not None:
         bits, truth_reading = read_truth(
-            truth, given, Options(truth_labels, by, truth_header, blank_is_zero)
+            truth, given, Options(truth_labels, by, truth_header, blank_is_zero, encoding=encoding)
         )
     predictions = best_predictions(known, given.values, Clock(None, progress))
     return Decoding(

@@ -21,8 +21,7 @@ def read_truth(source: Any, given: Probabilities, options: Options) -> tuple[Arr
         columns = set(map(folded, column_names(source, options)))
         if columns.issuperset(map(folded, given.names)):
             options = replace(options, labels=given.names)
-    layout = {"by": options.by, "header": options.header, "blank_is_zero": options.blank_is_zero}
-    matrix = read_matrix(source, options.labels, with_features=False, keep_ids=True, **layout)
+    matrix = read_matrix(source, with_features=False, **vars(replace(options, keep_ids=True)))
     labelsets = [labelset for labelset, _ in matrix.rows]
     places = _label_places(matrix, given.names)
     rows = _row_places(matrix, given, len(labelsets), options)

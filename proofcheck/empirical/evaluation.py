@@ -57,6 +57,7 @@ def evaluate(
     header: bool | None = None,
     blank_is_zero: bool = False,
     ignore: str | Sequence[str] = (),
+    encoding: str | None = None,
     rules: Iterable[RuleLike] = RULES,
     losses: Iterable[str | Loss] = LOSSES,
     timeout: float | None = None,
@@ -77,7 +78,7 @@ def evaluate(
         )
     clock = Clock(timeout, progress)
     layout = {"by": by, "header": header, "blank_is_zero": blank_is_zero, "ignore": ignore}
-    labelled = read_labels(data, labels, normalize=normalize, **layout)
+    labelled = read_labels(data, labels, normalize=normalize, encoding=encoding, **layout)
     P, notes = labelled.distribution, [] if labelled.rows is None else [POOLED]
     for loss in judged:
         require_labels_for(loss, P.n)

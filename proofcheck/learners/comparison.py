@@ -88,6 +88,7 @@ def compare_file(
     header: bool | None = None,
     blank_is_zero: bool = False,
     ignore: str | Sequence[str] = (),
+    encoding: str | None = None,
     folds: int = 5,
     seed: int = 0,
     jobs: int | None = None,
@@ -96,7 +97,7 @@ def compare_file(
 ) -> Comparison:
     """`compare` on a file, as the command does it. The folder `out` keeps the results."""
     layout = {"by": by, "header": header, "blank_is_zero": blank_is_zero, "ignore": ignore}
-    data, folder = from_file(path := Path(path), labels, **layout), None
+    data, folder = from_file(path := Path(path), labels, encoding=encoding, **layout), None
     models = _models(data, learners, base, folds, seed)
     if out is not None:
         digest = hashlib.sha256(read_bytes(path)).hexdigest()

@@ -7,7 +7,7 @@ from proofcheck.data.formats import MATRIX_MARKET, binary_format
 from proofcheck.data.options import LabelSpec, Options
 from proofcheck.data.reading import ReadingLog
 from proofcheck.data.sources import grid_of
-from proofcheck.data.text import listed_lines, suffix
+from proofcheck.data.text import TextFile, suffix
 from proofcheck.errors import InputError, unknown_name
 from reductions.graphs import Graph
 
@@ -28,7 +28,12 @@ _NOT_READ = {
 
 
 def read_graphs(
-    path: Path, *, header: bool | None = None, columns: LabelSpec = None, shape: str | None = None
+    path: Path,
+    *,
+    header: bool | None = None,
+    columns: LabelSpec = None,
+    shape: str | None = None,
+    encoding: str | None = None,
 ) -> list[Graph]:
     """Each has a `Reading` at `graph.graph["reading"]`.
 
@@ -36,7 +41,7 @@ def read_graphs(
     """
     if shape is not None and (shape := shape.lower()) not in SHAPES:
         raise unknown_name("shape", shape, SHAPES)
-    graphs, log = _read(path, Options(columns, header=header), shape)
+    graphs, log = _read(TextFile(path, encoding), Options(columns, header=header), shape)
     if not graphs:
         raise InputError(f"{path} holds no graph")
     for graph in graphs:
@@ -44,32 +49,32 @@ def read_graphs(
     return graphs
 
 
-def _read(path: Path, options: Options, shape: str | None) -> tuple[list[Graph], ReadingLog]:
-    if kind := binary_format(path):
-        grid = grid_of(path, kind, options)
+def _read(file: TextFile, options: Options, shape: str | None) -> tuple[list[Graph], ReadingLog]:
+    if kind := binary_format(file.path):
+        grid = grid_of(file, kind, options)
         return [graph_of_grid(grid, options, shape)], grid.log
-    if not (text := listed_lines(path, MAX_LINES)):
-        raise InputError(f"{path} is empty")
-    ending, first = suffix(path), text[0][1]
+    if not (text := file.listed_lines(MAX_LINES)):
+        raise InputError(f"{file} is empty")
+    ending, first = suffix(file.path), text[0][1]
     start = "\n".join(line for _, line in text[:50] if line[0] not in "#%")
     # A converter may leave the banner above a plain list of edges, with the sizes commented out.
     is_edge_list = "coordinate" in first and len(start.partition("\n")[0].split()) == 2
     if MATRIX_MARKET.match(first) and (ending == ".mtx" or not is_edge_list):
-        return [read_matrix_market(path, text, log := ReadingLog(path, "Matrix Market"))], log
+        return [read_matrix_market(file, text, log := file.log("Matrix Market"))], log
     if ending in (".clq", ".col") or any(PROBLEM.fullmatch(line) for _, line in text):
-        return [read_dimacs(path, text, log := ReadingLog(path, "DIMACS"))], log
+        return [read_dimacs(text, log := file.log("DIMACS"))], log
     if re.search(r"(?i)<graphml[\s>]", start):
-        return read_graphml(path, log := ReadingLog(path, "GraphML")), log
+        return read_graphml(file, log := file.log("GraphML")), log
     if re.search(r"(?im)^graph\s*\[", start):
-        return [read_gml(path, log := ReadingLog(path, "GML"))], log
+        return [read_gml(file, log := file.log("GML"))], log
     if re.search(r"(?im)^\*vertices\s", start):
-        return [read_pajek(text, log := ReadingLog(path, "Pajek"))], log
+        return [read_pajek(text, log := file.log("Pajek"))], log
     is_packed = all(re.fullmatch("[?-~]+", line) for _, line in text)
     if ending in (".g6", ".graph6") or first.lower().startswith(">>graph6") or is_packed:
-        return read_graph6(text, log := ReadingLog(path, "graph6")), log
+        return read_graph6(text, log := file.log("graph6")), log
     for pattern, (name, reader) in _NOT_READ.items():
         if re.match(pattern, start):
             advice = f"load it with networkx's {reader} and save it with write_graphml"
-            raise InputError(f"{path} is {name}. That format is not read: {advice}")
-    grid = text_grid(path, text)
+            raise InputError(f"{file} is {name}. That format is not read: {advice}")
+    grid = text_grid(file, text)
     return [graph_of_grid(grid, options, shape)], grid.log

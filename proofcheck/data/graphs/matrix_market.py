@@ -1,23 +1,22 @@
 """A graph as a Matrix Market file."""
 
 import re
-from pathlib import Path
 
 from proofcheck.data.arrays import matrix_market_grid
 from proofcheck.data.cells import NUMBER, is_zero
 from proofcheck.data.options import Options
 from proofcheck.data.reading import ReadingLog
-from proofcheck.data.text import Line, excerpt
+from proofcheck.data.text import Line, TextFile, excerpt
 from reductions.graphs import Graph
 
 from .building import require_few_vertices, simple_graph
 from .tables import graph_of_grid
 
 
-def read_matrix_market(path: Path, text: list[Line], log: ReadingLog) -> Graph:
+def read_matrix_market(file: TextFile, text: list[Line], log: ReadingLog) -> Graph:
     """A file that lists its entries is an edge list, and needs no SciPy."""
     if "array" in text[0][1].lower().split():
-        return graph_of_grid(matrix_market_grid(path), Options(), "matrix")
+        return graph_of_grid(matrix_market_grid(file, log), Options(), "matrix")
     rows = [(number, line.split()) for number, line in text if line[0] not in "%#"]
     line, sizes = rows[0] if rows else (text[0][0], [])
     if (

@@ -4,7 +4,6 @@ import csv
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 
 from proofcheck.data.cells import (
     INTEGER,
@@ -20,7 +19,7 @@ from proofcheck.data.labelled import chosen
 from proofcheck.data.layout import Sheet, lay_out
 from proofcheck.data.options import Options
 from proofcheck.data.reading import ReadingLog, listed
-from proofcheck.data.text import Line, bad, excerpt
+from proofcheck.data.text import Line, TextFile, bad, excerpt
 from reductions.graphs import Graph
 
 from .adjacency import adjacency_graph, heads_a_matrix, is_adjacency
@@ -36,15 +35,15 @@ _END = re.compile(
 _ROW_ID = re.compile(r"(?i)#|id|idx|index|no\.?|row|edge([ _]?id)?")
 
 
-def text_grid(path: Path, text: list[Line]) -> Grid:
+def text_grid(file: TextFile, text: list[Line]) -> Grid:
     """Each line may have its own delimiter, since edge lists are often typed."""
-    rows = [(number, cells) for number, line in text if any(cells := _cells(path, number, line))]
+    rows = [(number, cells) for number, line in text if any(cells := _cells(file, number, line))]
     if not rows:
-        raise bad(path, text[0][0], "it holds no edge")
-    return Grid(lambda: iter(rows), ReadingLog(path, "text"))
+        raise bad(file, text[0][0], "it holds no edge")
+    return Grid(lambda: iter(rows), file.log("text"))
 
 
-def _cells(path: Path, number: int, line: str) -> list[str]:
+def _cells(file: TextFile, number: int, line: str) -> list[str]:
     if '"' not in line or line[0] in "#%":
         line = re.sub(r"(^|\s)[#%].*", "", line)
     line = re.sub(r"""[\s,;]"?\{.*\}"?$""", "", line)  # as networkx writes them
@@ -57,7 +56,7 @@ def _cells(path: Path, number: int, line: str) -> list[str]:
     try:
         cells = next(csv.reader([line.strip()], delimiter=delimiter, skipinitialspace=True), [])
     except csv.Error as error:
-        raise bad(path, number, str(error)) from None
+        raise bad(file, number, str(error)) from None
     comment = next((i for i, cell in enumerate(cells) if cell in ("#", "%") and i > 1), len(cells))
     return [cell.strip() for cell in cells[:comment] if cell.strip() or delimiter != "\t"]
 

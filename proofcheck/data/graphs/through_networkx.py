@@ -1,13 +1,12 @@
 """The formats that networkx parses: graph6, GraphML and GML."""
 
 import re
-from pathlib import Path
 
 import networkx as nx
 
 from proofcheck.data.formats import library_errors
 from proofcheck.data.reading import ReadingLog
-from proofcheck.data.text import Line, excerpt, whole_text
+from proofcheck.data.text import Line, TextFile, excerpt
 from reductions.graphs import Graph
 
 from .building import simplified
@@ -29,9 +28,9 @@ def _graph6(number: int, line: str, log: ReadingLog) -> Graph:
     raise log.error(number, f"{excerpt(line)} is not a graph in graph6, nor an edge")
 
 
-def read_graphml(path: Path, log: ReadingLog) -> list[Graph]:
-    text = re.sub(r"^\s*<\?xml[^>]*>", "", whole_text(path))  # it is decoded already
-    with library_errors(path, "GraphML"):
+def read_graphml(file: TextFile, log: ReadingLog) -> list[Graph]:
+    text = re.sub(r"^\s*<\?xml[^>]*>", "", file.whole())  # it is decoded already
+    with library_errors(file, "GraphML"):
         graphs = list(nx.GraphMLReader()(string=text.replace("<graphml>", _NAMESPACE)))
     for graph in graphs:
         if "None" in graph and '"None"' not in text:  # networkx's name for an absent id
@@ -39,10 +38,10 @@ def read_graphml(path: Path, log: ReadingLog) -> list[Graph]:
     return [simplified(graph, {}, log) for graph in graphs]
 
 
-def read_gml(path: Path, log: ReadingLog) -> Graph:
+def read_gml(file: TextFile, log: ReadingLog) -> Graph:
     # Without this line networkx refuses an edge that is listed twice.
-    text = re.sub(r"\bmultigraph\s+[01]\b", "", whole_text(path))
+    text = re.sub(r"\bmultigraph\s+[01]\b", "", file.whole())
     text = re.sub(r"(?m)^\s*graph\s*\[", r"\g<0> multigraph 1 ", text, count=1)
-    with library_errors(path, "GML"):
+    with library_errors(file, "GML"):
         graph = nx.parse_gml(text.encode("ascii", "xmlcharrefreplace").decode(), label=None)
     return simplified(graph, nx.get_node_attributes(graph, "label"), log)
