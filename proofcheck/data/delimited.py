@@ -3,7 +3,7 @@
 import csv
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from functools import partial
+from functools import lru_cache, partial
 from itertools import islice
 from typing import Any
 
@@ -24,37 +24,41 @@ _FORMATS = {
 
 
 def delimited_grid(file: TextFile, options: Options) -> Grid:
-    start = list(islice(filter(str.strip, file.all_lines()), _SAMPLE))
+    start = tuple(islice(filter(str.strip, file.all_lines()), _SAMPLE))
     names = list(map(folded, options.column_names))
     is_one_column = len(names) == 1 and folded(start[0]).strip('"') == names[0]
-    delimiter = _NONE if is_one_column else _delimiter(start)
+    delimiter = _NONE if is_one_column else delimiter_of(start)
     return Grid(partial(_rows, file, delimiter), file.log(_FORMATS[delimiter]))
 
 
-def _delimiter(start: list[str]) -> str:
-    """The one that splits most lines alike. A comma may be a decimal mark, so it loses ties."""
+@lru_cache(maxsize=16)  # an edge list asks about each of its lines
+def delimiter_of(start: tuple[str, ...]) -> str:
+    """Return the delimiter that splits most lines alike. A comma may be decimal, so it loses ties.
+
+    `csv.Sniffer` misreads titles and decimal commas, and CleverCSV some columns of free text.
+    """
     text = [line for line in start if not line.startswith("# ")] or start
     alike = {delimiter: _rows_alike(text, delimiter) for delimiter in "\t;, "}
     best = max("\t;,", key=alike.__getitem__)
     return " " if alike[" "] > 2 * alike[best] else best
 
 
-def _rows_alike(text: list[str], delimiter: str) -> int:
+def _rows_alike(text: Iterable[str], delimiter: str) -> int:
     try:
-        widths = Counter(len(cells) for cells in _reader(text, delimiter) if len(cells) > 1)
+        widths = Counter(len(cells) for cells in cell_reader(text, delimiter) if len(cells) > 1)
     except csv.Error:
         return 0
     return max(widths.values(), default=0)
 
 
-def _reader(text: Iterable[str], delimiter: str) -> Any:
+def cell_reader(text: Iterable[str], delimiter: str) -> Any:
     if delimiter == " ":
         text = (line.strip().replace("\t", " ") + "\n" for line in text)
     return csv.reader(text, delimiter=delimiter, skipinitialspace=True)
 
 
 def _rows(file: TextFile, delimiter: str) -> Iterator[Row]:
-    reader, line, width = _reader(file.all_lines(), delimiter), 1, 0
+    reader, line, width = cell_reader(file.all_lines(), delimiter), 1, 0
     try:
         for cells in reader:
             if reader.line_num > line and len(cells) < width:

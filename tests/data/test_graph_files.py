@@ -43,6 +43,7 @@ def test_dimacs_keeps_isolated_vertices_however_it_is_saved(read, content):
         ("0 1\n# note\n1\t2 % note", [0, 1, 2]),
         ("source,target\n10,9\n9,11", [9, 10, 11]),
         ('New York,"Rome, Italy"\nNew York,Oslo', ["New York", "Oslo", "Rome, Italy"]),
+        ('"a, b" "c"\n"c";d', ["a, b", "c", "d"]),
         ("p q\ne q", ["e", "p", "q"]),
         ("%%MatrixMarket matrix coordinate pattern symmetric\n4 4 2\n2 1\n3 1", [1, 2, 3, 4]),
     ],

@@ -5,14 +5,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from proofcheck.data.cells import (
-    INTEGER,
-    counts_from,
-    folded,
-    integer_of,
-    is_text,
-    is_value,
-)
+from proofcheck.data.cells import INTEGER, counts_from, folded, integer_of, is_text, is_value
+from proofcheck.data.delimited import cell_reader, delimiter_of
 from proofcheck.data.grid import Grid, Row
 from proofcheck.data.header import Expectation
 from proofcheck.data.labelled import chosen
@@ -48,13 +42,13 @@ def _cells(file: TextFile, number: int, line: str) -> list[str]:
         line = re.sub(r"(^|\s)[#%].*", "", line)
     line = re.sub(r"""[\s,;]"?\{.*\}"?$""", "", line)  # as networkx writes them
     unquoted = re.sub(r'"[^"]*"', "", line)
-    delimiter = next((d for d in "\t;," if d in unquoted), " ")
+    delimiter = delimiter_of((re.sub(r'("[^"]*"|[^\t;, ])+', "x", line),))
     if re.fullmatch(r"\S+ +\S+ +\d+,\d+", unquoted) and unquoted.count(",") == 1:
         delimiter = " "  # the comma is a weight's decimal mark
     if delimiter == " ":
         line = re.sub(r" (--|->|<->) ", " ", line)
     try:
-        cells = next(csv.reader([line.strip()], delimiter=delimiter, skipinitialspace=True), [])
+        cells: list[str] = next(cell_reader([line.strip()], delimiter), [])
     except csv.Error as error:
         raise bad(file, number, str(error)) from None
     comment = next((i for i, cell in enumerate(cells) if cell in ("#", "%") and i > 1), len(cells))
