@@ -39,26 +39,17 @@ def require_shape(source: object, rows: int, columns: int) -> None:
 
 
 def memory_grid(source: Any) -> Grid:
-    """Of a data frame, an array, a sparse matrix or a list of rows. Rows count from 0."""
-    if hasattr(source, "columns") and hasattr(source, "itertuples"):
-
-        def rows() -> Iterator[Row]:
-            for number, row in enumerate(source.to_numpy(dtype=object)):
-                yield number, [str(v) if type(v) is int else text_of(v) for v in row]
-
-        return Grid(
-            rows,
-            ReadingLog("the data frame", "a data frame", "row"),
-            list(map(str, source.columns)),
-        )
+    """Read a data frame, an array, a sparse matrix or a list of rows. Their rows count from 0."""
+    names = list(map(str, getattr(source, "columns", ())))
+    if hasattr(source, "iloc") and names:
+        columns = [c.to_numpy(object if c.dtype.kind in "mM" else None) for _, c in source.items()]
+        return columns_grid(columns, names, ReadingLog("the data frame", "a data frame", "row"), 0)
     try:
-        array = source if hasattr(source, "tocsr") else np.ma.asarray(source)
+        array = source if sparse.issparse(source) else np.ma.asarray(source)
     except ValueError:
         raise InputError("the rows of the matrix differ in length") from None
-    grid = _array_grid(array, ReadingLog("the matrix", "an array", "row"), first_row=0)
-    return (
-        grid._replace(names=list(map(str, source.columns))) if hasattr(source, "columns") else grid
-    )
+    grid = array_grid(array, ReadingLog("the matrix", "an array", "row"), first_row=0)
+    return grid._replace(names=names or grid.names)
 
 
 def numpy_grid(path: Path) -> Grid:
@@ -75,7 +66,7 @@ def numpy_grid(path: Path) -> Grid:
             raise log.error(
                 None, f"it holds pickled objects, which are never opened; {advice}"
             ) from None
-    return _array_grid(array, log)
+    return array_grid(array, log)
 
 
 def _one_of(archive: Any, content: bytes, log: ReadingLog) -> Any:
@@ -93,7 +84,7 @@ def _one_of(archive: Any, content: bytes, log: ReadingLog) -> Any:
     return archive[names[0]]
 
 
-def matrix_market_grid(file: TextFile, log: ReadingLog) -> Grid:
+def read_matrix_market(file: TextFile) -> Any:
     # SciPy wants ASCII and one spelling of the banner. Blank lines keep its line numbers right.
     (top, banner), *rest = file.listed_lines(MAX_ENTRIES)
     text = [MATRIX_MARKET.sub("%%MatrixMarket ", banner.lower())]
@@ -105,45 +96,33 @@ def matrix_market_grid(file: TextFile, log: ReadingLog) -> Grid:
         require_shape(file, rows, columns)
         if not rows * columns or entries > 2 * len(content):
             raise InputError(f"{file}: its sizes do not match the {len(rest) - 1} lines below them")
-        matrix = scipy_io.mmread(BytesIO(content))
-    return _array_grid(matrix, log)
+        return scipy_io.mmread(BytesIO(content))
 
 
-def _array_grid(array: Any, log: ReadingLog, first_row: int = 1) -> Grid:
-    if array.ndim == 1 and array.dtype.names:
-        records = np.ma.asarray(array).tolist()
-        cells = [["masked" if v is None else text_of(v) for v in record] for record in records]
-        return Grid(lambda: enumerate(cells, first_row), log, list(array.dtype.names))
+def array_grid(array: Any, log: ReadingLog, first_row: int = 1) -> Grid:
+    if array.ndim == 1 and (names := array.dtype.names):
+        return columns_grid([_unmasked(array[name]) for name in names], list(names), log, first_row)
     if array.ndim != 2:
         cause = f"expected a matrix with a row for each example; got {array.ndim} dimensions"
         raise log.error(None, cause)
     require_shape(log.source, *array.shape)
     if not array.shape[0]:
         raise log.error(None, "it has no rows")
-    to_cells = _sparse_cells if hasattr(array, "tocsr") else _dense_cells
-    return Grid(lambda: enumerate(to_cells(array), first_row), log, [""] * array.shape[1])
+    matrix = sparse.csr_matrix(array) if sparse.issparse(array) else _unmasked(array)
+
+    def rows() -> Iterator[Row]:
+        for number, row in enumerate(matrix, first_row):
+            yield number, list(map(text_of, row.toarray()[0] if sparse.issparse(row) else row))
+
+    return Grid(rows, log, [""] * array.shape[1], lambda places: matrix[:, places])
 
 
-def _dense_cells(array: Any) -> Iterator[list[str]]:
-    for row, mask in zip(np.asarray(array), np.ma.getmaskarray(array)):
-        if row.dtype.kind in "biuf":
-            cells = _spread(len(row), places := np.flatnonzero(row), row[places])
-        else:
-            cells = list(map(text_of, row))
-        for place in np.flatnonzero(mask):
-            cells[place] = "masked"
-        yield cells
+def columns_grid(columns: list[Any], names: list[str], log: ReadingLog, first_row: int = 1) -> Grid:
+    def rows() -> Iterator[Row]:
+        return enumerate((list(map(text_of, row)) for row in zip(*columns)), first_row)
+
+    return Grid(rows, log, names, lambda places: np.column_stack([columns[i] for i in places]))
 
 
-def _sparse_cells(matrix: Any) -> Iterator[list[str]]:
-    matrix = matrix.tocsr(copy=True)
-    matrix.sum_duplicates()
-    for start, end in zip(matrix.indptr, matrix.indptr[1:]):
-        yield _spread(matrix.shape[1], matrix.indices[start:end], matrix.data[start:end])
-
-
-def _spread(width: int, places: Any, values: Any) -> list[str]:
-    cells = ["0"] * width
-    for place, value in zip(places.tolist(), values.tolist()):
-        cells[place] = str(value)
-    return cells
+def _unmasked(array: Any) -> Any:
+    return np.asarray(array.astype(object).filled("masked") if np.ma.is_masked(array) else array)

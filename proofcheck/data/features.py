@@ -1,16 +1,22 @@
 """The columns that are no labels, as features to learn from."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
+
+import numpy as np
+
+from proofcheck.errors import InputError
 
 from .cells import INTEGER, NUMBER, float_of, integer_of, is_missing, is_text, names_an_id
+from .grid import Row
 from .labelled import Features
+from .layout import Sheet
 from .reading import ReadingLog
 
 _FEWEST_ROWS = 5  # among fewer, distinct values say nothing
 
 
-def suspicion(name: str, values: set[str], rows: int) -> str | None:
+def _suspicion(name: str, values: set[str], rows: int) -> str | None:
     """Why a column with these distinct texts or whole numbers is a poor feature, if it is."""
     if rows < _FEWEST_ROWS or len(values) < 2:
         return None
@@ -25,9 +31,11 @@ def suspicion(name: str, values: set[str], rows: int) -> str | None:
     return "free text" if any(" " in value.strip() for value in values) else "an id"
 
 
-def suspicion_message(name: str, kind: str) -> str:
-    harm = "can leak the labels" if kind == "an id" else "is read as categories, not as words"
-    return f"the feature {name!r} looks like {kind}, which {harm}; leave it out with --ignore"
+def warn_if_suspect(name: str, values: set[str], rows: int, log: ReadingLog) -> None:
+    if kind := _suspicion(name, values, rows):
+        harm = "can leak the labels" if kind == "an id" else "is read as categories, not as words"
+        cause = f"the feature {name!r} looks like {kind}, which {harm}"
+        log.warn_once(None, f"{cause}; leave it out with --ignore")
 
 
 class FeatureWatch:
@@ -50,29 +58,35 @@ class FeatureWatch:
 
     def warn(self) -> None:
         for place, values in self._values.items():
-            if kind := suspicion(self._names[place], values, self._rows):
-                self._log.warn_once(None, suspicion_message(self._names[place], kind))
+            warn_if_suspect(self._names[place], values, self._rows, self._log)
 
 
-class TableFeatures:
+def table_features(
+    table: Sheet, places: list[int], rows: Iterable[Row], is_long: bool
+) -> Iterator[Features]:
     """A number is one feature. Text becomes one feature for each of its values."""
-
-    def __init__(self, columns: Sequence[str], places: list[int], log: ReadingLog) -> None:
-        self._places = places
-        self._categories: dict[tuple[int, str], int] = {}
-        self.watch = FeatureWatch({place: columns[place] for place in places}, log)
-
-    def __call__(self, cells: list[str]) -> Features:
+    numbers = None if is_long else table.numbers(places)
+    if numbers is not None and all(table.numbers([i]).dtype != bool for i in places):
+        numbers = numbers.toarray() if hasattr(numbers, "toarray") else numbers
+        for place, column in zip(places, numbers.T):
+            if (column == np.floor(column)).all():
+                warn_if_suspect(table.columns[place], set(map(str, column)), len(column), table.log)
+        yield from (dict(enumerate(row.tolist())) for row in numbers.astype(float))
+        return
+    watch = FeatureWatch({place: table.columns[place] for place in places}, table.log)
+    categories: dict[tuple[int, str], int] = {}
+    for line, cells in rows:
         found = {}
-        self.watch.see({place: cells[place] for place in self._places})
-        for index, place in enumerate(self._places):
-            if NUMBER.fullmatch(cell := cells[place].strip()):
-                found[index] = float_of(cell)
+        watch.see({place: cells[place] for place in places})
+        for index, place in enumerate(places):
+            if NUMBER.fullmatch(cell := cells[place].strip()) or cell.lower() in ("inf", "-inf"):
+                try:
+                    found[index] = float_of(cell)
+                except InputError as error:
+                    raise table.log.error(line, str(error)) from None
             elif is_missing(cell):
                 found[index] = math.nan
-            elif cell.lower() in ("inf", "-inf"):
-                found[index] = float(cell)
             else:
-                unused = len(self._places) + len(self._categories)
-                found[self._categories.setdefault((place, cell), unused)] = 1.0
-        return found
+                found[categories.setdefault((place, cell), len(places) + len(categories))] = 1.0
+        yield found
+    watch.warn()

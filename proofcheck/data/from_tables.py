@@ -1,16 +1,19 @@
 """A table as a label matrix: a column for each label, a column of tags, or a long table."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import repeat
 from operator import itemgetter
 from typing import NamedTuple
+
+from scipy import sparse
 
 from proofcheck.errors import InputError
 
 from .cells import BitReader, NotABit, bit_of, names_an_id
-from .features import TableFeatures
+from .features import table_features
 from .grid import Row
-from .labelled import Features, Labelset, Matrix, chosen, numbered, require_labels
+from .labelled import Labelset, Matrix, chosen, numbered, require_labels
 from .layout import Sheet
 from .options import Options
 from .reading import listed
@@ -20,29 +23,21 @@ from .tags import read_long, read_tags
 class LabelledRows(NamedTuple):
     names: list[str]
     places: list[int]  # of the columns that the labels come from
-    rows: Iterable[tuple[Labelset, Row]]
+    labelsets: Iterable[Labelset]
+    rows: Callable[[], Iterable[Row]]  # the row that each labelset comes from
 
 
 def as_matrix(table: Sheet, options: Options, with_features: bool) -> Matrix:
     found = labelled_rows(table, options)
     others = sorted(set(range(len(table.columns))) - set(found.places))
-    features = others if with_features else []
-    table.log.use_columns(table.columns, found.places + features)
-    encode, ids = TableFeatures(table.columns, features, table.log), list[str]()
+    places = others if with_features else []
+    table.log.use_columns(table.columns, found.places + places)
     key = found.places[-1] if options.by else id_place(table, others)
-
-    def rows() -> Iterator[tuple[Labelset, Features]]:
-        for labelset, (line, cells) in found.rows:
-            if options.keep_ids and key is not None:
-                ids.append(cells[key].strip())
-            try:
-                yield labelset, encode(cells) if features else {}
-            except InputError as error:
-                raise table.log.error(line, str(error)) from None
-        encode.watch.warn()
-
+    ids = [c[key].strip() for _, c in found.rows()] if options.keep_ids and key is not None else []
+    features = table_features(table, places, found.rows(), is_long=options.by is not None)
+    rows = zip(found.labelsets, features if places else repeat({}), strict=bool(places))
     lists_tags = options.by is not None or len(found.places) == 1
-    return Matrix(found.names, rows(), table.log, ids, lists_tags)
+    return Matrix(found.names, rows, table.log, ids, lists_tags)
 
 
 def id_place(table: Sheet, among: Iterable[int]) -> int | None:
@@ -62,20 +57,19 @@ def labelled_rows(table: Sheet, options: Options, without: int | None = None) ->
     if by:
         if len(places) != 1:
             raise table.log.error(None, "--by needs --labels to name the one column of labels")
-        names, joined = read_long(table, places[0], by[0])
-        return LabelledRows(names, places + by, joined)
+        names, joined, first_rows = read_long(table, places[0], by[0])
+        return LabelledRows(names, places + by, joined, lambda: first_rows)
     if len(places) == 1:
         names, labelsets = read_tags(table, places[0])
         if all(len(labelset) < 2 for labelset in labelsets.values()):
             _warn_if_long(table, places[0])
-        return LabelledRows(
-            names, places, ((labelsets[row[1][places[0]]], row) for row in table.rows())
-        )
+        by_row = (labelsets[cells[places[0]]] for _, cells in table.rows())
+        return LabelledRows(names, places, by_row, table.rows)
     require_labels(source, len(places))
     names = [table.columns[i] for i in places]
     require_distinct(table, names)
-    rows = _bit_rows(table, places, options)
-    return LabelledRows(names if table.has_header else numbered(len(places)), places, rows)
+    names = names if table.has_header else numbered(len(places))
+    return LabelledRows(names, places, _labelsets(table, places, options), table.rows)
 
 
 def require_distinct(table: Sheet, names: list[str]) -> None:
@@ -97,17 +91,27 @@ def _warn_if_long(table: Sheet, place: int) -> None:
             return
 
 
-def _bit_rows(table: Sheet, places: list[int], options: Options) -> Iterator[tuple[Labelset, Row]]:
+def _labelsets(table: Sheet, places: list[int], options: Options) -> Iterator[Labelset]:
+    """Typed data that is not all bits is read as text, so that the message names the wrong cell."""
+    if (numbers := table.numbers(places)) is not None:
+        relevant = numbers == 1
+        is_signed = relevant.sum() + (numbers == -1).sum() == numbers.shape[0] * len(places)
+        if is_signed or relevant.sum() == (numbers != 0).sum():
+            yield from map(tuple, sparse.lil_array(relevant).rows)
+            return
     bits = BitReader([table.columns[i] for i in places], options.blank_is_zero)
     pick = itemgetter(*places)
-    for row in table.rows():
+    for line, cells in table.rows():
         try:
-            yield bits.labelset(pick(row[1])), row
+            yield bits.labelset(pick(cells))
         except NotABit as error:
-            wrong = next(cell for cell in pick(row[1]) if not _is_binary(cell, options))
-            raise table.log.error(row[0], f"{error}{_advice(table, wrong, options)}") from None
+            wrong = next(cell for cell in pick(cells) if not _is_binary(cell, options))
+            advice = _advice(table, wrong, options)
+            if line == table.first_line and wrong.strip() and not table.has_header:
+                advice = f". If this line names the columns, give --header{advice}"
+            raise table.log.error(line, f"{error}{advice}") from None
         except InputError as error:
-            raise table.log.error(row[0], str(error)) from None
+            raise table.log.error(line, str(error)) from None
 
 
 def _is_binary(cell: str, options: Options) -> bool:

@@ -1,4 +1,4 @@
-"""Rows of text cells: the form that every kind of table takes before its layout is decided."""
+"""The form that every kind of table takes before its layout is decided."""
 
 import json
 from collections.abc import Callable, Iterator
@@ -10,11 +10,12 @@ Row = tuple[int, list[str]]  # its line, and its cells
 
 
 class Grid(NamedTuple):
-    """Each call of `rows` starts again at the top."""
+    """Each call of `rows` starts again at the top. Typed data becomes text only through `rows`."""
 
     rows: Callable[[], Iterator[Row]]
     log: ReadingLog
     names: list[str] | None = None  # of the columns, if the format keeps them apart from the rows
+    take: Callable[[list[int]], Any] | None = None  # some columns of typed data, as a matrix
 
 
 def text_of(value: Any) -> str:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
+from typing import Any
 
 from .cells import bit_of, counts_from, is_text, normal
 from .grid import Grid, Row
@@ -33,10 +34,15 @@ class Sheet:
     rows: Callable[[], Iterator[Row]]
     first_line: int  # below any title and header
     log: ReadingLog
+    take: Callable[[list[int]], Any] | None  # as in `Grid`
+
+    def numbers(self, places: list[int]) -> Any:
+        """Return these columns as a matrix if they are typed as numbers, and otherwise None."""
+        return matrix if self.take and (matrix := self.take(places)).dtype.kind in "biuf" else None
 
 
 def lay_out(grid: Grid, options: Options, expected: Expectation | None = None) -> Sheet:
-    log, sample = grid.log, _sample(grid)
+    log, sample = grid.log, [] if grid.take and not any(grid.names or ()) else _sample(grid)
     if grid.names is None:
         expected = expected or naming(options.column_names)
         names, body = _header_and_body(sample, options, expected, log)
@@ -65,8 +71,9 @@ def lay_out(grid: Grid, options: Options, expected: Expectation | None = None) -
     empty_is_data = options.blank_is_zero or grid.names is not None
     places = [*columns, *index[:1]]
     shape = _Shape(first_line, width, places, {*used, *index}, empty_is_data)
-    rows = partial(shape.rows, grid)
-    return Sheet(list(columns.values()), has_header, bool(index), rows, first_line, log)
+    rows, typed = partial(shape.rows, grid), grid.take
+    take = (lambda chosen: typed([places[i] for i in chosen])) if typed else None
+    return Sheet(list(columns.values()), has_header, bool(index), rows, first_line, log, take)
 
 
 def _sample(grid: Grid) -> list[Row]:

@@ -1,18 +1,17 @@
 """Excel workbooks and Parquet files as grids."""
 
-from collections.abc import Iterator
 from io import BytesIO
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from proofcheck.files import read_bytes, require_size
 
-from .arrays import optional_library, require_shape
+from .arrays import columns_grid, optional_library, require_shape
 from .formats import library_errors
 from .grid import Grid, Row, text_of
 from .reading import ReadingLog, listed
-
-_BATCH_CELLS = 1 << 20
 
 
 def workbook_grid(path: Path) -> Grid:
@@ -50,26 +49,16 @@ def parquet_grid(path: Path) -> Grid:
     parquet = optional_library("pyarrow.parquet", "Parquet")
     with library_errors(path, "Parquet"):
         file = parquet.ParquetFile(BytesIO(read_bytes(path)))
-        about, names = file.metadata, file.schema_arrow.names
+        about = file.metadata
         require_shape(path, about.num_rows, about.num_columns)
-        require_size(
-            path, sum(about.row_group(i).total_byte_size for i in range(about.num_row_groups))
-        )
-
-    def rows() -> Iterator[Row]:
-        batches, first = file.iter_batches(1 + _BATCH_CELLS // max(len(names), 16)), 1
-        while True:
-            with library_errors(path, "Parquet"):
-                if (batch := next(batches, None)) is None:
-                    return
-                columns = [_texts(column) for column in batch.columns]
-            yield from enumerate(map(list, zip(*columns)), first)
-            first += batch.num_rows
-
-    return Grid(rows, ReadingLog(path, "Parquet", "row"), names)
+        groups = map(about.row_group, range(about.num_row_groups))
+        require_size(path, sum(group.total_byte_size for group in groups))
+        columns = [_values(column) for column in file.read().columns]
+    return columns_grid(columns, file.schema_arrow.names, ReadingLog(path, "Parquet", "row"))
 
 
-def _texts(column: Any) -> list[str]:
-    if str(column.type).startswith(("int", "uint", "bool")) and not column.null_count:
-        return list(map(str, column.to_numpy(zero_copy_only=False).tolist()))
-    return list(map(text_of, column.to_pylist()))
+def _values(column: Any) -> Any:
+    is_numeric = str(column.type).startswith(("int", "uint", "bool", "float", "double"))
+    if is_numeric and not column.null_count:
+        return column.to_numpy()
+    return np.fromiter(column.to_pylist(), dtype=object)

@@ -10,7 +10,7 @@ from proofcheck.errors import InputError
 from proofcheck.model.distribution import Distribution
 
 from .arff import read_arff
-from .arrays import matrix_market_grid, memory_grid, numpy_grid
+from .arrays import array_grid, memory_grid, numpy_grid, read_matrix_market
 from .cells import folded
 from .delimited import delimited_grid
 from .formats import Format, format_of
@@ -98,7 +98,7 @@ def grid_of(source: Any, kind: Format | None, options: Options) -> Grid:
         case Format.JSON_RECORDS:
             return records_grid(source, options)
         case Format.MATRIX_MARKET:
-            return matrix_market_grid(source, source.log("Matrix Market", "row"))
+            return array_grid(read_matrix_market(source), source.log("Matrix Market", "row"))
         case Format.NUMPY:
             return numpy_grid(source.path)
         case Format.PARQUET:

@@ -44,7 +44,7 @@ def read_tags(table: Sheet, place: int) -> tuple[list[str], dict[str, Labelset]]
     return names, {cell: tuple(sorted({number[t] for t in tags})) for cell, tags in items.items()}
 
 
-def read_long(table: Sheet, place: int, by: int) -> tuple[list[str], list[tuple[Labelset, Row]]]:
+def read_long(table: Sheet, place: int, by: int) -> tuple[list[str], list[Labelset], list[Row]]:
     """The names of the labels, and for each id its labelset and its first row."""
     log, tags, first_rows = table.log, dict[str, set[str]](), dict[str, Row]()
     varying: dict[int, int] = {}  # columns that differ within an id, and the line where they do
@@ -68,7 +68,7 @@ def read_long(table: Sheet, place: int, by: int) -> tuple[list[str], list[tuple[
     number = {name: i for i, name in enumerate(names)}
     log.notes.append(f"rows joined by {table.columns[by]!r}")
     labelsets = (tuple(sorted(number[tag] for tag in found if tag)) for found in tags.values())
-    return names, list(zip(labelsets, first_rows.values()))
+    return names, list(labelsets), list(first_rows.values())
 
 
 def vocabulary(tags: Collection[str], log: ReadingLog) -> list[str]:

@@ -9,7 +9,6 @@ from proofcheck.errors import InputError
 
 from .cells import LOST_ZEROS, bit_of, mass_of
 from .from_tables import LabelledRows, labelled_rows
-from .grid import Row
 from .labelled import Labelled, Labelset, chosen, numbered, weighted
 from .layout import Sheet
 from .options import Options, end_of, names_in
@@ -84,13 +83,13 @@ def as_distribution(table: Sheet, column: int, options: Options, normalize: bool
         found = labelled_rows(table, options, without=column)
     elif options.labels is None:
         names: list[str] = []
-        found = LabelledRows(names, [spelt], _spelt_out(table, spelt, names))
+        found = LabelledRows(names, [spelt], _spelt_out(table, spelt, names), table.rows)
     else:
         raise InputError(f"{log.source} spells out whole labellings, so --labels does not apply")
     log.use_columns(table.columns, [*found.places, column])
     log.notes.append(f"rows weighted by {table.columns[column]!r}")
     weights: dict[Labelset, Fraction] = defaultdict(Fraction)
-    for labelset, (line, cells) in found.rows:
+    for labelset, (line, cells) in zip(found.labelsets, found.rows()):
         if labelset in weights and not are_counts and options.labels is None:
             raise log.error(line, "this labelling has a probability on an earlier line too")
         try:
@@ -101,7 +100,7 @@ def as_distribution(table: Sheet, column: int, options: Options, normalize: bool
     return weighted(log, found.names, weights, rows=total, normalize=normalize or are_counts)
 
 
-def _spelt_out(table: Sheet, column: int, names: list[str]) -> Iterator[tuple[Labelset, Row]]:
+def _spelt_out(table: Sheet, column: int, names: list[str]) -> Iterator[Labelset]:
     for line, cells in table.rows():
         bits = re.sub(r"""^(?:'|="?)|"$""", "", cells[column].strip())  # ways to force text
         if not re.fullmatch("[01]+", bits):
@@ -111,4 +110,4 @@ def _spelt_out(table: Sheet, column: int, names: list[str]) -> Iterator[tuple[La
             cause = f"{bits} has {len(bits)} labels, not {len(names)}; {LOST_ZEROS}"
             raise table.log.error(line, cause)
         names[:] = names or numbered(len(bits))
-        yield tuple(i for i, bit in enumerate(bits) if bit == "1"), (line, cells)
+        yield tuple(i for i, bit in enumerate(bits) if bit == "1")

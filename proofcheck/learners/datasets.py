@@ -1,6 +1,5 @@
 """Features and labels as the arrays that learners are compared on."""
 
-import warnings
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,10 +8,10 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils import check_array
 
-from proofcheck.data.features import suspicion, suspicion_message
+from proofcheck.data.features import warn_if_suspect
 from proofcheck.data.labelled import chosen, numbered, require_labels
 from proofcheck.data.options import LabelSpec
-from proofcheck.data.reading import Reading
+from proofcheck.data.reading import Reading, ReadingLog
 from proofcheck.data.sources import read_matrix
 from proofcheck.errors import InputError, LimitError
 
@@ -35,7 +34,8 @@ def from_arrays(X: Array, Y: Array, ignore: str | Sequence[str]) -> Dataset:
         columns = list(map(str, X.columns))
         ignored = chosen("X", columns, ignore)
         X = X.iloc[:, [i for i in range(len(columns)) if i not in ignored]]
-        _warn_of_ids(X)
+        for name, column in X.select_dtypes(exclude="floating").items():
+            warn_if_suspect(str(name), set(map(str, column)), len(X), ReadingLog("X", "a frame"))
     elif ignore:
         raise InputError("ignore names columns, so X must be a data frame")
     try:
@@ -45,14 +45,6 @@ def from_arrays(X: Array, Y: Array, ignore: str | Sequence[str]) -> Dataset:
     if X.shape[0] != len(bits):
         raise InputError(f"X has {X.shape[0]} rows, and Y has {len(bits)}")
     return Dataset(X, bits, list(map(str, getattr(Y, "columns", numbered(bits.shape[1])))), None)
-
-
-def _warn_of_ids(frame: Any) -> None:
-    for name, column in frame.items():
-        if column.dtype.kind != "f" and (
-            kind := suspicion(str(name), set(map(str, column)), len(column))
-        ):
-            warnings.warn(suspicion_message(str(name), kind), stacklevel=4)
 
 
 def from_file(path: Path, labels: LabelSpec, **layout: Any) -> Dataset:

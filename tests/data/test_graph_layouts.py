@@ -17,6 +17,7 @@ NUMBERED = nx.Graph([(0, 1), (0, 2), (1, 2), (2, 3)])
 NAMED = nx.relabel_nodes(NUMBERED, dict(enumerate(["Zoë", "al b", "cy", "di"])))
 EDGES = nx.to_pandas_edgelist(NAMED)
 WEIGHTED = nx.Graph((u, v, {"weight": 2.5, "kind": "a, b"}) for u, v in NUMBERED.edges)
+COMPLEX = "%%MatrixMarket matrix coordinate complex hermitian"
 
 
 def written(write, *arguments, **options):
@@ -55,6 +56,7 @@ FORMS = {
     "named matrix": (nx.to_pandas_adjacency(NAMED).to_csv(sep=";"), NAMED),
     "named corner": (nx.to_pandas_adjacency(NAMED)[::-1].to_csv(index_label="who"), NAMED),
     "dense Matrix Market": (written(scipy_io.mmwrite, nx.to_numpy_array(NUMBERED)), NUMBERED),
+    "dense complex": (written(scipy_io.mmwrite, 1j * nx.to_numpy_array(NUMBERED)), NUMBERED),
     "GraphML": ("\n".join(nx.generate_graphml(NAMED)).encode("utf-16"), NAMED),
     "GML": ("\n".join(nx.generate_gml(NAMED)), NAMED),
     "Pajek": ("\n".join(nx.generate_pajek(NAMED)), NAMED),
@@ -95,6 +97,7 @@ def test_the_same_graph_in_every_form(read, form):
         ("al,bo\nAl,bo", {}, "differ only in case", 3, 2),
         ("é,b\ne\u0301,c", {}, None, 3, 2),
         ("%%MatrixMarket matrix coordinate real general\n3 3 2\n1 2 0\n2 3 1", {}, None, 3, 1),
+        (f"{COMPLEX}\n3 3 3\n2 1 0 1\n3 1 0.0 -1\n3 2 0 0", {}, None, 3, 2),
         ("\n".join(nx.generate_gml(nx.DiGraph([(0, 1)]))), {}, "directed", 2, 1),
     ],
 )

@@ -18,6 +18,7 @@ from scipy import io as scipy_io
 from scipy import sparse
 
 from proofcheck import Distribution, InputError, LimitError, files
+from proofcheck.data import arrays, layout
 from proofcheck.data.sources import read_labels, read_matrix
 
 Y = np.array([[1, 0, 1], [0, 0, 0], [1, 0, 1], [0, 1, 0], [1, 1, 0]])
@@ -121,6 +122,17 @@ def test_the_content_and_not_the_name_says_whether_a_file_is_compressed(tmp_path
     assert [read_labels(file).distribution for file in tmp_path.iterdir()] == [P, P]
 
 
+@pytest.mark.parametrize("labels", [Y, 2.0 * Y - 1, Y.astype(bool)])
+def test_typed_labels_and_features_never_become_text(save, monkeypatch, labels):
+    frame = pd.DataFrame(labels, columns=NAMES).assign(x=np.arange(5) / 3)
+    monkeypatch.setattr(layout, "_SAMPLE_ROWS", 0)
+    monkeypatch.setattr(arrays, "text_of", None)
+    for source in frame, frame.to_numpy(float), save(written(frame.to_parquet)):
+        assert read_labels(source, "first:3").distribution == P
+        features = [x for _, x in read_matrix(source, "first:3", with_features=True).rows]
+        assert features == [{0: row / 3} for row in range(5)]
+
+
 def test_fasttext_keeps_a_row_without_labels(save):
     text = "".join("".join(f"__label__{tag} " for tag in tags) + "words\n" for tags in TAGS)
     with pytest.warns(UserWarning, match="line 2: a line without __label__"):
@@ -188,6 +200,8 @@ def test_the_command_says_how_the_file_was_read(save, cli):
         ("1,1,x\n0,1,1\n1,0,1", {}, "line 1: the label 'column 3' is 'x'"),
         ("id,a,b\nr,maybe,maybe\ns,0,1\nt,1,1", {"labels": "last:2"}, "line 2: .*'maybe'"),
         ("# a,b,c\nx,0,1\n0,1,1\n1,0,1", {}, "line 2: the label 'a' is 'x'"),
+        ("3.1,7.25,12\n1,0,0\n1,1,0", {}, "line 1: .*names the columns, give --header"),
+        ("0.5,2\n1,0\n1,1", {"labels": "first:2"}, "line 1: .*give --header"),
         ("id,a\n1,0\n2,1", {"labels": "a"}, "at least 2"),
         (
             'id,tags,x\n1,a,1\n2,"a,1\n3,b,1',

@@ -12,7 +12,7 @@ from proofcheck.errors import InputError, unknown_name
 from reductions.graphs import Graph
 
 from .dimacs import PROBLEM, read_dimacs
-from .matrix_market import read_matrix_market
+from .matrix_market import matrix_market_graph
 from .pajek import read_pajek
 from .tables import SHAPES, graph_of_grid, text_grid
 from .through_networkx import read_gml, read_graph6, read_graphml
@@ -60,7 +60,7 @@ def _read(file: TextFile, options: Options, shape: str | None) -> tuple[list[Gra
     # A converter may leave the banner above a plain list of edges, with the sizes commented out.
     is_edge_list = "coordinate" in first and len(start.partition("\n")[0].split()) == 2
     if MATRIX_MARKET.match(first) and (ending == ".mtx" or not is_edge_list):
-        return [read_matrix_market(file, text, log := file.log("Matrix Market"))], log
+        return [matrix_market_graph(file, text, log := file.log("Matrix Market"))], log
     if ending in (".clq", ".col") or any(PROBLEM.fullmatch(line) for _, line in text):
         return [read_dimacs(text, log := file.log("DIMACS"))], log
     if re.search(r"(?i)<graphml[\s>]", start):

@@ -2,7 +2,7 @@
 
 import re
 
-from proofcheck.data.arrays import matrix_market_grid
+from proofcheck.data.arrays import array_grid, read_matrix_market
 from proofcheck.data.cells import NUMBER, is_zero
 from proofcheck.data.options import Options
 from proofcheck.data.reading import ReadingLog
@@ -13,17 +13,15 @@ from .building import require_few_vertices, simple_graph
 from .tables import graph_of_grid
 
 
-def read_matrix_market(file: TextFile, text: list[Line], log: ReadingLog) -> Graph:
+def matrix_market_graph(file: TextFile, text: list[Line], log: ReadingLog) -> Graph:
     """A file that lists its entries is an edge list, and needs no SciPy."""
-    if "array" in text[0][1].lower().split():
-        return graph_of_grid(matrix_market_grid(file, log), Options(), "matrix")
+    banner = text[0][1].lower().split()
+    if "array" in banner:
+        matrix = abs(read_matrix_market(file)) if "complex" in banner else read_matrix_market(file)
+        return graph_of_grid(array_grid(matrix, log), Options(), "matrix")
     rows = [(number, line.split()) for number, line in text if line[0] not in "%#"]
     line, sizes = rows[0] if rows else (text[0][0], [])
-    if (
-        len(sizes) != 3
-        or sizes[0] != sizes[1]
-        or not all(re.fullmatch("[0-9]{1,18}", s) for s in sizes)
-    ):
+    if not re.fullmatch(r"([0-9]{1,18}) \1 [0-9]{1,18}", " ".join(sizes)):
         raise log.error(line, f"expected the sizes 'N N ENTRIES'; got {excerpt(' '.join(sizes))}")
     require_few_vertices(log, n := int(sizes[0]))
     log.header, edges = line, []
@@ -35,7 +33,7 @@ def read_matrix_market(file: TextFile, text: list[Line], log: ReadingLog) -> Gra
             raise log.error(
                 line, f"an entry is two ids from 1 to {n}; got {excerpt(' '.join(cells))}"
             )
-        if cells[2:] and is_zero(cells[2]):
+        if cells[2:] and all(map(is_zero, cells[2 : 4 if "complex" in banner else 3])):
             log.leave_out_row(line, "an entry of 0")
         else:
             edges.append((line, int(cells[0]), int(cells[1])))
