@@ -1,4 +1,4 @@
-"""Reading users' files and writing ours."""
+"""This module reads users' files and writes ours."""
 
 import csv
 import io
@@ -41,13 +41,13 @@ def read_bytes(path: Path) -> bytes:
 
 
 def require_size(path: Path, size: int) -> None:
-    """Refuse content that takes this many bytes once it is unpacked, if they are too many."""
+    """Refuse a file whose unpacked size in bytes is past `MAX_BYTES`."""
     if size > MAX_BYTES:
         raise LimitError(f"{path} unpacks to more than the limit of {MAX_BYTES:,} bytes; split it")
 
 
 def zip_members(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
-    """Its files, without those that macOS adds."""
+    """Return the files in an archive, without those that macOS adds."""
     return [
         member
         for member in archive.infolist()
@@ -81,7 +81,7 @@ def _reporting_damage(path: Path) -> Iterator[None]:
 
 
 class _Limited(io.RawIOBase):
-    """A stream that refuses to yield more than `MAX_BYTES`, however it is read."""
+    """This stream refuses to yield more than `MAX_BYTES`, however it is read."""
 
     def __init__(self, path: Path, stream: Any) -> None:
         self._path, self._stream, self._size = path, stream, 0
@@ -98,7 +98,7 @@ class _Limited(io.RawIOBase):
 
 
 def make_folder(folder: Path) -> None:
-    """Call this before long work, so that a bad path costs nothing."""
+    """Make a writable folder. Call this before long work, so that a bad path costs nothing."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
@@ -131,7 +131,7 @@ def write_json(path: Path, document: Any) -> None:
 
 
 def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
-    """Text that a spreadsheet would take for a formula gets an apostrophe before it."""
+    """Write a table. Text that a spreadsheet would take for a formula gets an apostrophe."""
 
     def guarded(cell: Any) -> Any:
         is_formula = isinstance(cell, str) and cell.startswith(tuple("=+-@\t\r"))

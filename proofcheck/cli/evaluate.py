@@ -18,15 +18,14 @@ def evaluate(
     ignore: Ignore = None,
     encoding: Encoding = None,
     normalize: Annotated[bool, typer.Option("--normalize", help="Rescale the masses.")] = False,
-    rules: Annotated[
-        list[str] | None,
-        typer.Option("--rule", help="In place of the usual ones. May be repeated."),
+    rules: Annotated[list[str] | None, typer.Option("--rule", help="Use only these rules.")] = None,
+    losses: Annotated[
+        list[str] | None, typer.Option("--loss", help="Use only these losses.")
     ] = None,
-    losses: Annotated[list[str] | None, typer.Option("--loss", help="Likewise.")] = None,
     timeout: Timeout = None,
     as_json: Json = False,
 ) -> None:
-    """Each rule's exact regret on a distribution or a label matrix."""
+    """Find each rule's exact regret on a distribution or a label matrix."""
     with invocation(as_json, timeout) as run:
         from proofcheck.empirical import evaluation
         from proofcheck.views.pages.evaluations import evaluation_page

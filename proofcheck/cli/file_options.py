@@ -27,7 +27,7 @@ Header = Annotated[
     bool | None,
     typer.Option(
         "--header/--no-header",
-        help="Whether the first row is one.  [default: by its content]",
+        help="Say whether the first row names the columns.  [default: by its content]",
         show_default=False,
     ),
 ]
@@ -36,7 +36,8 @@ Encoding = Annotated[
     str | None, typer.Option(metavar="NAME", help="The text's encoding, such as cp1251 or gbk.")
 ]
 Ignore = Annotated[
-    list[str] | None, typer.Option(metavar="NAMES", help="Columns to leave out. May be repeated.")
+    list[str] | None,
+    typer.Option(metavar="NAMES", help="Leave these columns out. It may be repeated."),
 ]
 
 

@@ -28,7 +28,7 @@ def reduce(
     ],
     k: Annotated[int | None, typer.Option("--k", help="Ask for a clique of this size.")] = None,
     as_printed: Annotated[
-        bool, typer.Option("--as-printed", help="For mvb: Equation 3.11 without its repair.")
+        bool, typer.Option("--as-printed", help="For mvb, use Equation 3.11 without its repair.")
     ] = False,
     save: Annotated[Path | None, typer.Option(metavar="DIR", help="Save the instances.")] = None,
     header: Header = None,
@@ -38,7 +38,9 @@ def reduce(
     ] = None,
     shape: Annotated[
         str | None,
-        typer.Option(metavar="edges|matrix", help="What a table is.  [default: by its content]"),
+        typer.Option(
+            metavar="edges|matrix", help="Say what a table holds.  [default: by its content]"
+        ),
     ] = None,
     encoding: Encoding = None,
     as_json: Json = False,
@@ -101,7 +103,7 @@ def _in_words(reduced: "Reduced", k: int | None, limit: int) -> list[str]:
         lines = [
             f"Not solved: the exact solver is limited to {limit} vertices.",
             f"networkx finds {clique}"
-            + ("" if reduced.networkx_is_exact else " (perhaps no largest)"),
+            + ("" if reduced.networkx_is_exact else " (perhaps not a largest one)"),
             f"Only the forward direction was checked: its ranking {outcome} the threshold.",
         ]
     answers = {True: "yes", False: "no", None: "not decided"}

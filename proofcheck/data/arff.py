@@ -32,7 +32,7 @@ class Attribute(NamedTuple):
 
     @property
     def default(self) -> str:
-        """What a sparse row leaves out."""
+        """Return the value that the attribute has where a sparse row leaves it out."""
         return self.values[0] if self.values else "0"
 
 
@@ -161,7 +161,7 @@ def _rows(
 
 def _sparse(file: TextFile, number: int, line: str, width: int) -> dict[int, str]:
     if not (braced := re.fullmatch(rf"""\{{((?:{_QUOTED}|[^{{}}'"])*)\}}\s*(%.*)?""", line)):
-        raise bad(file, number, "a sparse row is {INDEX VALUE, ...} alone, without a weight")
+        raise bad(file, number, "a sparse row must be {INDEX VALUE, ...}, without a weight")
     row = {}
     for cell in _cells(file, number, braced[1].replace("\t", " ")) if braced[1].strip() else ():
         index, _, value = cell.strip().partition(" ")

@@ -1,4 +1,4 @@
-"""Arrays as grids: in memory, in NumPy's files, and in Matrix Market. Nothing is unpickled."""
+"""Readers of arrays in memory, in NumPy's files and in Matrix Market. They never unpickle."""
 
 from collections.abc import Iterator
 from importlib import import_module
@@ -78,7 +78,8 @@ def _one_of(archive: Any, content: bytes, log: ReadingLog) -> Any:
     names = [name for name in archive.files if name.lower() in _LABEL_ARRAYS]
     if len(names) != 1:
         raise log.error(
-            None, f"it holds the arrays {listed(archive.files)}; save one, or call one Y"
+            None,
+            f"it holds the arrays {listed(archive.files)}; save the labels alone, or name them Y",
         )
     log.notes.append(f"the array {names[0]!r} of {listed(archive.files)}")
     return archive[names[0]]

@@ -32,7 +32,7 @@ def _signed(cell: str) -> int | None:
 
 
 def bit_of(cell: str) -> int | None:
-    """1 for 1, +1, true and yes; 0 for 0, -1, false and no."""
+    """Return 1 for 1, +1, true and yes; 0 for 0, -1, false and no; and otherwise None."""
     value = _signed(cell)
     return None if value is None else max(value, 0)
 
@@ -50,7 +50,7 @@ def is_value(cell: str) -> bool:
 
 
 def is_zero(cell: str) -> bool:
-    """For a cell that is a value. False and no are 0, but -1 is not."""
+    """Return whether a cell that holds a value holds 0. False and no count as 0, but not -1."""
     if (value := _signed(cell)) is not None:
         return value == 0
     return not re.match(r"[^/eE]*[1-9]", cell)
@@ -69,12 +69,12 @@ def integer_of(cell: str) -> int:
 
 
 def counts_from(start: int, cells: Sequence[str]) -> bool:
-    """Whether the cells are `start`, `start` + 1 and so on."""
+    """Return whether the cells are `start`, `start` + 1 and so on."""
     return all(INTEGER.fullmatch(c) and integer_of(c) == i for i, c in enumerate(cells, start))
 
 
 def float_of(cell: str) -> float:
-    """The value of a cell that matches `NUMBER`."""
+    """Return the value of a cell that matches `NUMBER`."""
     if "/" in cell or "%" in cell:
         return float(exact(cell.replace(",", ".").replace(" ", "")))
     return float(cell.replace(",", "."))
@@ -92,7 +92,7 @@ def mass_of(cell: str, is_count: bool = False) -> Fraction:
 
 
 def normal(name: str) -> str:
-    """The name in one Unicode form, so that equal-looking names are equal."""
+    """Return the name in one Unicode form, so that names which look equal are equal."""
     return unicodedata.normalize("NFC", name.strip())
 
 
@@ -109,11 +109,11 @@ def warn_of_case_twins(names: Iterable[str], log: ReadingLog) -> None:
 
 
 class NotABit(InputError):
-    """A label's cell holds something else."""
+    """A label's cell holds something other than a bit."""
 
 
 class BitReader:
-    """Turns rows of label cells into the places of their relevant labels."""
+    """A reader turns rows of label cells into the places of their relevant labels."""
 
     def __init__(
         self, names: Sequence[str], blank_is_zero: bool = False, clean: Callable[[str], str] = str

@@ -1,4 +1,4 @@
-"""The columns that are no labels, as features to learn from."""
+"""The columns that are not labels become features to learn from."""
 
 import math
 from collections.abc import Iterable, Iterator, Mapping
@@ -17,7 +17,7 @@ _FEWEST_ROWS = 5  # among fewer, distinct values say nothing
 
 
 def _suspicion(name: str, values: set[str], rows: int) -> str | None:
-    """Why a column with these distinct texts or whole numbers is a poor feature, if it is."""
+    """Return "an id" or "free text" if a column's distinct values look like one, or else None."""
     if rows < _FEWEST_ROWS or len(values) < 2:
         return None
     if all(map(INTEGER.fullmatch, values)):
@@ -39,7 +39,7 @@ def warn_if_suspect(name: str, values: set[str], rows: int, log: ReadingLog) -> 
 
 
 class FeatureWatch:
-    """Sees every row, and then warns of the features that are ids or free text."""
+    """A watch sees every row, and then warns of the features that are ids or free text."""
 
     def __init__(self, names: Mapping[int, str], log: ReadingLog) -> None:
         self._names, self._log, self._rows = names, log, 0

@@ -1,4 +1,4 @@
-"""Which format a file has, judged by its content, since names such as .txt say nothing."""
+"""A file's format is judged by its content, since names such as .txt say nothing."""
 
 import json
 import re
@@ -59,7 +59,7 @@ _CONTAINERS = {
 
 
 def binary_format(path: Path) -> Format | None:
-    """None for text. A format that is known but not read is refused by name."""
+    """Return a binary file's format, or None for text. Refuse by name one that is not read."""
     with reading(path) as file:
         start = file.read(300)
     if start.startswith(b"\x93NUMPY"):
@@ -85,12 +85,12 @@ def _zipped_format(path: Path) -> Format:
         if member in names:
             raise InputError(f"{path} is {name}. That format is not read: save it as .xlsx or CSV")
     raise InputError(
-        f"{path} is a zip of {len(names)} files ({listed(names)}); unpack it, and name one"
+        f"{path} is a zip of {len(names)} files ({listed(names)}); unpack it, and name one of them"
     )
 
 
 def format_of(file: TextFile) -> Format:
-    """The format of a file of labels or probabilities."""
+    """Return the format of a file of labels or probabilities."""
     if found := binary_format(file.path):
         return found
     ending = suffix(file.path)
@@ -126,7 +126,7 @@ def format_of(file: TextFile) -> Format:
 
 
 def _are_records(start: list[str]) -> bool:
-    """One object or list for each example, and not one object of masses."""
+    """Return whether JSON has an object or a list for each example, and not a table of masses."""
     if re.match(r"\[\s*([\[{]|$)", start[0]):
         return True
     try:
@@ -140,7 +140,7 @@ def _are_records(start: list[str]) -> bool:
 
 @contextmanager
 def library_errors(source: object, format: str) -> Iterator[None]:
-    """Around another library's reader, which may raise anything on a damaged file."""
+    """Turn whatever another library's reader raises on a damaged file into an `InputError`."""
     try:
         with ignoring_warnings():
             yield

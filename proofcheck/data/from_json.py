@@ -1,4 +1,4 @@
-"""A distribution in JSON: a plain table, or a witness that proofcheck wrote."""
+"""The reader of a distribution in JSON: a table of masses, or a witness that proofcheck wrote."""
 
 import json
 import re

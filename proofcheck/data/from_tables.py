@@ -1,4 +1,4 @@
-"""A table as a label matrix: a column for each label, a column of tags, or a long table."""
+"""A table holds labels as a column for each, as a column of tags, or as a row for each."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -41,7 +41,7 @@ def as_matrix(table: Sheet, options: Options, with_features: bool) -> Matrix:
 
 
 def id_place(table: Sheet, among: Iterable[int]) -> int | None:
-    """Where a row has its id, if it has one."""
+    """Return the place of the column of ids, or None if there is none."""
     named = (i for i in among if names_an_id(table.columns[i]))
     return next(named, len(table.columns) if table.has_index else None)
 
@@ -126,7 +126,7 @@ def _advice(table: Sheet, wrong: str, options: Options) -> str:
     binary = list(range(len(table.columns)))
     for _, cells in table.rows():
         binary = [i for i in binary if cells[i] in ("0", "1", "") or _is_binary(cells[i], options)]
-    advice = ". If it is no label, choose the labels with --labels (names, first:K or last:K). "
+    advice = ". If it is not a label, choose the labels with --labels (names, first:K or last:K). "
     if binary:
         return f"{advice}The binary columns are: {listed([table.columns[i] for i in binary], 60)}"
     return (

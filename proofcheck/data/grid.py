@@ -19,7 +19,7 @@ class Grid(NamedTuple):
 
 
 def text_of(value: Any) -> str:
-    """A typed value as a CSV file would hold it."""
+    """Return a typed value as a CSV file would hold it."""
     if isinstance(value, str):
         return value
     if hasattr(value, "tolist"):

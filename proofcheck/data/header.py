@@ -1,4 +1,4 @@
-"""Whether a row names the columns, judged by how it differs from the rows below it."""
+"""A row is judged to be a header by how it differs from the rows below it."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -24,14 +24,14 @@ class Guess(Enum):
 
 @dataclass(frozen=True)
 class Expectation:
-    """What the reader of a table knows about its header."""
+    """The reader of a table may know this much about its header beforehand."""
 
-    recognises: Callable[[Cells], bool]  # a header, by its words
+    recognises: Callable[[Cells], bool]  # whether a row's words show it to be the header
     holds_vertices: bool = False  # so any word or number in any row may be data
 
 
 def naming(names: Sequence[str]) -> Expectation:
-    """A header is known by any of these names. One such as `1` could as well be data."""
+    """Expect a header with any of these names, except those such as `1` that could be data."""
     words = {folded(name) for name in names if is_text(name)}
     return Expectation(lambda cells: not words.isdisjoint(map(folded, cells)))
 
@@ -66,7 +66,7 @@ def _holds_values(column: Cells) -> bool:
 
 
 def _heads_an_index(row: Cells, first_column: Cells) -> bool:
-    """An empty corner, with distinct names beside it and distinct ids below it."""
+    """Return whether the corner is empty, with distinct names beside it and ids below it."""
     names = [name for name in row[1:] if name]
     has_ids = all(first_column) and len(set(first_column)) == len(first_column)
     return not row[0] and has_ids and len(set(names)) == len(names) > 1
@@ -90,7 +90,7 @@ def _with_words_over_values(
 
 
 def _with_words_over_words(row: Cells, columns: Sequence[Cells], below: Sequence[Cells]) -> Guess:
-    """A header would name the columns of values too, and its words are no tags."""
+    """A header would name the columns of values too, and its words would not recur below."""
     if any(any(column) and _holds_values(column) for column in columns[1:]):
         return Guess.DATA
     if any(map(names_an_id, row)):

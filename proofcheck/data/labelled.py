@@ -31,7 +31,7 @@ class Labelled:
 
 
 class Matrix(NamedTuple):
-    """Rows are read as they are needed. The rest may be complete only once they all have been."""
+    """The rows are read as they are needed, and the names may be complete only after the last."""
 
     names: list[str]
     rows: Iterator[tuple[Labelset, Features]]
@@ -45,7 +45,7 @@ def numbered(n: int) -> list[str]:
 
 
 def pooled(matrix: Matrix) -> Labelled:
-    """Memory follows the number of distinct labelsets, not of rows."""
+    """Pool the rows into a distribution, in memory that grows with the distinct labelsets."""
     counts = Counter(labelset for labelset, _ in matrix.rows)
     return weighted(matrix.log, matrix.names, counts, rows=counts.total(), normalize=True)
 
@@ -89,7 +89,7 @@ def _dense(labelset: Labelset, n: int) -> tuple[int, ...]:
 
 
 def chosen(source: object, columns: Sequence[str], spec: str | Sequence[str]) -> list[int]:
-    """The places of the columns, in the file's order: `first:6`, `last:6`, or their names."""
+    """Return the sorted places of the columns that `first:6`, `last:6` or their names choose."""
     if end := end_of(spec):
         side, count = end
         if not 1 <= count <= len(columns):

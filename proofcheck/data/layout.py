@@ -1,4 +1,4 @@
-"""The one place that decides a table's layout: its title, header, index and empty parts.
+"""This module alone decides a table's layout: its title, header, index and empty parts.
 
 Every decision goes into the log, and one that could have gone either way gets a warning too.
 """
@@ -77,7 +77,7 @@ def lay_out(grid: Grid, options: Options, expected: Expectation | None = None) -
 
 
 def _sample(grid: Grid) -> list[Row]:
-    """The first rows that are not empty, without the space around their cells."""
+    """Return the first rows that are not empty, without the space around their cells."""
     sample, size = [], 0
     for line, cells in islice((row for row in grid.rows() if _is_filled(row[1])), _SAMPLE_ROWS):
         sample.append((line, [cell.strip() for cell in cells]))
@@ -93,7 +93,7 @@ def _is_filled(cells: list[str]) -> bool:
 def _header_and_body(
     sample: list[Row], options: Options, expected: Expectation, log: ReadingLog
 ) -> tuple[list[str], list[Row]]:
-    """The names of the columns, which may be none, and the sampled rows of data."""
+    """Return the names of the columns, which may be none, and the sampled rows of data."""
     comments = []
     while sample and re.match(r"[#%]+\s|[#%]+$", ",".join(sample[0][1])):
         comments.append(sample.pop(0))
@@ -135,7 +135,7 @@ def _header_and_body(
 
 
 def _count_titles(sample: list[Row], width: int, options: Options, expected: Expectation) -> int:
-    """Titles are text that stands above a header, or that does not fit the table."""
+    """Count the titles, which are rows of text that stand above a header or do not fit."""
     rows = [cells for _, cells in sample]
     if expected.recognises(rows[0]) and _count_filled(rows[0]) >= min(width, 2):
         return 0
@@ -151,7 +151,7 @@ def _count_titles(sample: list[Row], width: int, options: Options, expected: Exp
 
 
 def _has_header_below(rows: list[list[str]], width: int, expected: Expectation) -> bool:
-    """Whether the second row is a header, and a better one than the first."""
+    """Return whether the second row is a header, and a better one than the first."""
     above, row, *below = rows
     if _count_filled(row) < min(width, 2) or not (below or expected.recognises(row)):
         return False
@@ -163,7 +163,7 @@ def _has_header_below(rows: list[list[str]], width: int, expected: Expectation) 
 
 
 def _is_misfit(row: list[str], width: int, options: Options, expected: Expectation) -> bool:
-    """Whether a row of text can be neither the header nor data."""
+    """Return whether a row of text can be neither the header nor data."""
     if _count_filled(row) == 1 < width:
         return not (options.blank_is_zero and len(row) == width)
     is_prose = all(row) and not _has_bits_past_first(row)
@@ -198,7 +198,7 @@ def _names_in_comment(cells: list[str]) -> list[str]:
 
 
 def _lacks_a_corner(names: list[str], rows: list[list[str]]) -> bool:
-    """R writes no cell at all above the names of the rows."""
+    """Return whether the header has no cell above the names of the rows, as R writes it."""
     if not rows or any(len(row) != len(names) + 1 or not row[-1] for row in rows):
         return False
     ids = [row[0] for row in rows]
@@ -212,7 +212,7 @@ def _is_index(name: str, is_first: bool) -> bool:
 
 @dataclass
 class _Shape:
-    """Where the data stands in a grid."""
+    """A shape says where the data stands in a grid."""
 
     first_line: int
     width: int
@@ -239,7 +239,7 @@ class _Shape:
                 yield line, self._kept(line, cells, grid.log)
 
     def _kept(self, line: int, cells: list[str], log: ReadingLog) -> list[str]:
-        """A short row is padded, so that its gaps get named later."""
+        """Return the cells to keep. A short row is padded, so that an error can name its gaps."""
         if any(cells[i].strip() for i in range(len(cells)) if i not in self.known):
             raise log.error(line, f"there are more cells than columns in {_shown(cells)}")
         if not self.empty_is_data and len(cells) == 1 < len(self.places):

@@ -71,7 +71,7 @@ def _rows(
 
 
 def _blank_rows(file: TextFile) -> int:
-    """How many blank lines a header counts among its rows; they have no label and no feature."""
+    """Count the blank lines that a header includes, as rows with no label and no feature."""
     filled = (line for _, line in file.lines() if not line.startswith("#"))
     if sizes := HEADER.fullmatch(next(filled, "").partition("#")[0].strip()):
         return max(int(sizes[1]) - sum(1 for _ in filled), 0)

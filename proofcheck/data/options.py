@@ -1,4 +1,4 @@
-"""What a user may say about a file, to overrule what its content suggests."""
+"""With these options a user overrules what the content of a file suggests."""
 
 import re
 from collections.abc import Sequence
@@ -19,13 +19,13 @@ class Options:
 
     @property
     def column_names(self) -> list[str]:
-        """Names that the user expects in the header."""
+        """Return the names that the user expects in the header."""
         by = [self.by] if self.by else []
         return [*names_in(self.labels), *names_in(self.ignore), *by]
 
 
 def end_of(spec: LabelSpec) -> tuple[str, int] | None:
-    """("last", 6) for `last:6`, and None for a list of names."""
+    """Return ("last", 6) for `last:6`, and None for a list of names."""
     if isinstance(spec, str) and (
         end := re.fullmatch(r"(?i)\s*(first|last)\s*:\s*(\d{1,9})\s*", spec)
     ):
@@ -34,7 +34,7 @@ def end_of(spec: LabelSpec) -> tuple[str, int] | None:
 
 
 def names_in(spec: LabelSpec) -> list[str]:
-    """Text is split at commas; a name that holds one goes in double quotes."""
+    """Return the names in a spec. Text is split at the commas outside double quotes."""
     if spec is None or end_of(spec):
         return []
     if not isinstance(spec, str):

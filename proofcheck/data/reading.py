@@ -13,7 +13,7 @@ _MAX_LISTED = 8
 
 @dataclass(frozen=True)
 class RowsLeftOut:
-    """Rows that were left out for one reason. `first` is the line of the first."""
+    """These rows were left out for one reason. `first` is the line of the first."""
 
     reason: str
     count: int
@@ -55,7 +55,7 @@ def listed(names: Sequence[str], most: int = _MAX_LISTED) -> str:
 
 
 class ReadingLog:
-    """Collects a `Reading` while a source is read, and words its errors and warnings."""
+    """A log collects a `Reading` while a source is read, and words its errors and warnings."""
 
     def __init__(self, source: object, format: str, unit: str = "line") -> None:
         self.source, self.format, self._unit = source, format, unit

@@ -56,7 +56,7 @@ def _parsed(file: TextFile, first_line: int, text: str) -> Any:
 
 
 def read_fasttext(file: TextFile) -> Matrix:
-    """The words are no features."""
+    """Read the labels of a fastText file. Its other words are not kept as features."""
     log = file.log("fastText")
 
     def tags() -> Iterator[set[str]]:

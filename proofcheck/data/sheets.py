@@ -1,4 +1,4 @@
-"""Excel workbooks and Parquet files as grids."""
+"""The readers of Excel workbooks and Parquet files."""
 
 from io import BytesIO
 from pathlib import Path
@@ -15,7 +15,7 @@ from .reading import ReadingLog, listed
 
 
 def workbook_grid(path: Path) -> Grid:
-    """The first sheet that has any content. Formulas give the values that were saved with them."""
+    """Read the first sheet that has content. A formula gives the value that was saved with it."""
     openpyxl = optional_library("openpyxl", "a workbook")
     log, rows = ReadingLog(path, "an Excel workbook", "row"), list[Row]()
     with library_errors(path, "xlsx"):

@@ -32,7 +32,7 @@ _NO_TABLES = (Format.ARFF, Format.FASTTEXT, Format.JSON, Format.LIBSVM)
 def read_labels(
     source: Any, labels: LabelSpec = None, *, normalize: bool = False, **layout: Any
 ) -> Labelled:
-    """`source` is a path, a dict of masses, or a matrix with a row for each example.
+    """Read a distribution from a path, a dict of masses, or a matrix of examples.
 
     `labels` chooses columns: by name, as "first:6" or "last:6", or for ARFF by an XML file.
     `layout` holds any other fields of `Options`.
@@ -60,7 +60,7 @@ def read_labels(
 
 
 def read_matrix(source: Any, labels: LabelSpec, with_features: bool, **layout: Any) -> Matrix:
-    """As `read_labels`, but row by row."""
+    """Read the labels row by row, from any source of `read_labels` that has rows."""
     options = _options(labels, layout)
     source, kind = recognised(source, options)
     if kind not in _NO_TABLES:
@@ -127,7 +127,7 @@ def _with_default_key(options: Options, table: Sheet, kind: Format | None) -> Op
 
 
 def _only(matrix: Matrix, labels: Any) -> Matrix:
-    """Some of the labels of a format that names them only once all rows have been read."""
+    """Keep the chosen labels of a format that names them only after its last row."""
     rows = list(matrix.rows)
     places = chosen(matrix.log.source, matrix.names, labels)
     new = {old: place for place, old in enumerate(places)}

@@ -26,7 +26,7 @@ _ESCAPE = re.compile(r"(?:\\u[0-9a-fA-F]{4})+|\\(.)")
 
 
 def read_tags(table: Sheet, place: int) -> tuple[list[str], dict[str, Labelset]]:
-    """The names of the labels, and the labelset that each distinct cell stands for."""
+    """Return the names of the labels, and the labelset that each distinct cell stands for."""
     log, column = table.log, table.columns[place]
     first_lines: dict[str, int] = {}
     for line, cells in table.rows():
@@ -45,7 +45,7 @@ def read_tags(table: Sheet, place: int) -> tuple[list[str], dict[str, Labelset]]
 
 
 def read_long(table: Sheet, place: int, by: int) -> tuple[list[str], list[Labelset], list[Row]]:
-    """The names of the labels, and for each id its labelset and its first row."""
+    """Return the names of the labels, and for each id its labelset and its first row."""
     log, tags, first_rows = table.log, dict[str, set[str]](), dict[str, Row]()
     varying: dict[int, int] = {}  # columns that differ within an id, and the line where they do
     others = [i for i in range(len(table.columns)) if i not in (place, by)]
@@ -72,7 +72,7 @@ def read_long(table: Sheet, place: int, by: int) -> tuple[list[str], list[Labels
 
 
 def vocabulary(tags: Collection[str], log: ReadingLog) -> list[str]:
-    """Tags are sorted, so that the order of the rows does not matter."""
+    """Return the tags in sorted order, so that the order of the rows does not matter."""
     names = sorted(tags)
     if all(map(INTEGER.fullmatch, names)):
         names.sort(key=integer_of)
@@ -85,7 +85,7 @@ def vocabulary(tags: Collection[str], log: ReadingLog) -> list[str]:
 
 
 def _separator(cells: list[str], log: ReadingLog) -> str | None:
-    """One for the whole column, so that `science fiction|drama` is two tags. None is space."""
+    """Choose one separator for the column, so that `film noir|drama` is two tags. None is space."""
     found = [mark for mark in _SEPARATORS if any(mark in cell for cell in cells)]
     if len(found) > 1:
         used, kept = (_SEPARATORS[mark] for mark in found[:2])
@@ -120,7 +120,7 @@ def _unescaped(escape: re.Match[str]) -> str:
 def _as_bits(
     items: Mapping[str, list[str]], lines: Mapping[str, int], log: ReadingLog
 ) -> tuple[list[str], dict[str, Labelset]] | None:
-    """The labels, if each cell lists a bit for every label: `[1, 0, 1]` or `101`."""
+    """Return the labels if each cell lists bits, as `[1, 0, 1]` or `101`, and otherwise None."""
     rows = {cell: found for cell, found in items.items() if found}
     if all(len(found) == 1 and re.fullmatch("[01]+", found[0]) for found in rows.values()):
         rows = {cell: list(found[0]) for cell, found in rows.items()}

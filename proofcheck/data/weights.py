@@ -1,4 +1,4 @@
-"""A table as a distribution: its rows have probabilities or counts."""
+"""A table is a distribution if its rows have probabilities or counts."""
 
 import re
 from collections import defaultdict
@@ -16,7 +16,7 @@ from .text import excerpt
 
 
 def weight_column(table: Sheet, options: Options) -> int | None:
-    """Where the probabilities or counts are, if the table is a distribution."""
+    """Return the place of the probabilities or counts, or None if the table has neither."""
     named = [i for i, name in enumerate(table.columns) if name.lower() in ("probability", "count")]
     found = [i for i in named if options.by is None and _holds_weights(table, i, options)]
     if len(found) > 1:
@@ -36,7 +36,8 @@ def _holds_weights(table: Sheet, place: int, options: Options) -> bool:
     has_features = labels is not None and len(labels) + 1 < len(table.columns)
     if has_features and is_count and labels and place not in labels:
         log.warn_once(
-            log.header, f"{name!r} is taken as a feature, like the other columns that are no label"
+            log.header,
+            f"{name!r} is taken as a feature, like the other columns that are not labels",
         )
         return False
     if not all(

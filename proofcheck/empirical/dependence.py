@@ -14,7 +14,7 @@ from .results import Dependence
 def strongest_dependencies(
     statistics: ExactStatistics, names: Sequence[str], count: int = 5
 ) -> tuple[Dependence, ...]:
-    """Pairs that are equally strong come in the order of their labels."""
+    """Return the most correlated pairs. Equally strong ones come in the order of their labels."""
     _, _, scale, weights = statistics.P.support()
     together, variances = statistics.pair_weights, [w * (scale - w) for w in weights]
 

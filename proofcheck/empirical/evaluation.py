@@ -63,7 +63,7 @@ def evaluate(
     timeout: float | None = None,
     progress: Progress | None = None,
 ) -> Evaluation:
-    """`data` is a file, a dict of masses, an array, a sparse matrix or a data frame.
+    """Evaluate rules on a file, a dict of masses, an array, a sparse matrix or a data frame.
 
     `labels` chooses columns: by name, as "first:6" or "last:6", or for ARFF by an XML file.
     `by` names the ids of a long table, and `header` says whether the first row is one. After
@@ -133,7 +133,7 @@ def evaluate(
 
 
 def _prediction(rule: Rule, statistics: TimedStatistics) -> Prediction | str:
-    """Or the reason why there is none."""
+    """Return the rule's prediction, or the reason why there is none."""
     if rule.uses_votes and statistics.n > MAX_N_VOTES:
         return f"voting on every pair is limited to {MAX_N_VOTES} labels"
     rule.require_size(statistics.n)
@@ -148,7 +148,7 @@ def _cardinality(P: Distribution) -> Fraction:
 
 
 def _floor(loss: Loss, P: Distribution, least_risk: Callable[[Loss], Fraction]) -> Fraction | None:
-    """No output risks less than this."""
+    """Return a lower bound on the risk of every output, if one is known for this loss."""
     if loss == JACCARD:  # it is never below the F loss
         return least_risk(F1)
     if loss == SEARCH_LENGTH:  # the first k labels are relevant no more often than the top k are
@@ -194,7 +194,7 @@ def _cheap_worst_cases(rule: Rule, losses: list[Loss], n: int, clock: Clock) -> 
 
 
 def _cheap_up_to(rule: Rule, loss: Loss) -> int:
-    """Where a worst case takes about a tenth of a second."""
+    """Return the largest n at which a worst case takes about a tenth of a second."""
     if rule.code or loss.is_tabled or (rule.ranks and rule != MARGINALS):
         return 0
     if isinstance(rule, Threshold) or rule == MODE or (rule == CLR and loss in (SUBSET, JACCARD)):

@@ -18,7 +18,7 @@ POOLED = (
 
 @dataclass(frozen=True)
 class Dependence:
-    """Two labels by name, with their exact covariance."""
+    """A dependence names two labels, and gives their exact covariance."""
 
     labels: tuple[str, str]
     covariance: Fraction
@@ -27,10 +27,10 @@ class Dependence:
 
 @dataclass(frozen=True)
 class RuleResult:
-    """One rule's prediction, and its figures by loss.
+    """A result holds one rule's prediction, and its figures by loss.
 
     A regret is None where the optimum is out of reach; `regret_bounds` then encloses it. If the
-    rule itself is out of reach, so is everything, and `note` says why.
+    rule itself is out of reach, every figure is None, and `note` says why.
     """
 
     prediction: Output | None
@@ -80,7 +80,7 @@ class RuleResult:
 
 @dataclass(frozen=True)
 class Summary:
-    """All of an evaluation that its JSON keeps. `rows` is None for a table of masses."""
+    """A summary is what an evaluation's JSON keeps. `rows` is None for a table of masses."""
 
     labels: tuple[str, ...]
     rows: int | None
@@ -111,7 +111,7 @@ class Summary:
 
 @dataclass(frozen=True)
 class Evaluation(ShownInNotebook):
-    """`rows` is None for a distribution that was given as masses."""
+    """This is the result of `evaluate`. `rows` is None if the data was given as masses."""
 
     _page = "evaluations.evaluation_page"
 

@@ -1,4 +1,4 @@
-"""Stopping a rule in the middle of its work, once the time is up."""
+"""These statistics stop a rule in the middle of its work, once the time is up."""
 
 import heapq
 from collections.abc import Iterable
@@ -16,7 +16,7 @@ OUT_OF_TIME = "the time was up"
 
 
 class OutOfTime(BaseException):
-    """No `Exception`, so that a user's own rule cannot swallow it."""
+    """The time is up. This is not an `Exception`, so that a user's own rule cannot swallow it."""
 
 
 class TimedStatistics(ExactStatistics):
@@ -43,7 +43,7 @@ class TimedStatistics(ExactStatistics):
         return sorted(labelling for labelling, _ in heaviest)
 
     def risk(self, loss: Loss, output: Output) -> Fraction:
-        """Remembered, since many rules make the same prediction."""
+        """The risk is remembered, since many rules make the same prediction."""
         if (loss, output) not in self._risks:
             self._risks[loss, output] = super().risk(loss, output)
         return self._risks[loss, output]

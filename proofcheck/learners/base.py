@@ -24,7 +24,7 @@ def base_gives_probabilities(learner: Any) -> bool:
 
 
 class OrConstant(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
-    """The estimator, or a constant where the training rows have one class."""
+    """This classifier fits `estimator`, or a constant if the training rows have one class."""
 
     def __init__(self, estimator: Any = None) -> None:
         self.estimator = estimator
@@ -85,7 +85,7 @@ def _as_weights(sample_weight: Array, rows: int) -> Array:
 
 
 class Learner(MetaEstimatorMixin, BaseEstimator):  # type: ignore[misc]
-    """`estimator` is the base classifier, by default logistic regression."""
+    """A learner is built on the base classifier `estimator`, by default logistic regression."""
 
     def __init__(self, estimator: Any = None) -> None:
         self.estimator = estimator
@@ -117,7 +117,7 @@ class Learner(MetaEstimatorMixin, BaseEstimator):  # type: ignore[misc]
         return self
 
     def predict(self, X: Array) -> Array:
-        """A row for each row of X, with the labels in the order of Y."""
+        """Return a prediction for each row of X, with the labels in the order of Y."""
         return np.asarray(self._predict(self._features(X)), dtype=int)
 
     def _features(self, X: Array) -> Array:
@@ -151,11 +151,11 @@ class Learner(MetaEstimatorMixin, BaseEstimator):  # type: ignore[misc]
 
 
 class SetLearner(ClassifierMixin, Learner):  # type: ignore[misc]
-    """It predicts bits. Its `score` is the share of rows that are wholly right."""
+    """A set learner predicts bits. Its `score` is the share of rows that are wholly right."""
 
     @available_if(base_gives_probabilities)  # type: ignore[untyped-decorator]
     def predict_proba(self, X: Array) -> Array:
-        """For each row and label, the probability that the label is relevant."""
+        """Return, for each row and label, the probability that the label is relevant."""
         return np.clip(self._marginals(self._features(X)), 0, 1)
 
     def _marginals(self, X: Array) -> Array:

@@ -16,7 +16,7 @@ def require_unmasked(values: Array, name: str) -> None:
 
 
 def as_bits(values: Array, name: str, *, signed: bool = True) -> Array:
-    """A matrix of 0s and 1s. If it may be `signed`, -1 and +1 stand for those."""
+    """Return the values as a matrix of 0s and 1s. With `signed`, they may also be -1 and +1."""
     require_unmasked(values, name)
     matrix = values.toarray() if sparse.issparse(values) else np.asarray(values)
     try:
@@ -33,7 +33,7 @@ def as_bits(values: Array, name: str, *, signed: bool = True) -> Array:
 
 
 def irrelevant_class(classes: Array) -> Any:
-    """0 or -1: what a binary classifier with these classes calls a label that is not relevant."""
+    """Return the class, 0 or -1, that a binary classifier gives a label that is not relevant."""
     found = set(np.asarray(classes).tolist())
     if not (found <= {0, 1} or found <= {-1, 1}):
         raise InputError(
@@ -43,6 +43,6 @@ def irrelevant_class(classes: Array) -> Any:
 
 
 def chance_among(probabilities: Array, classes: Array) -> Array:
-    """The probability of the class 1, which a constant label may lack."""
+    """Return the probability of the class 1, which is 0 if the classifier never saw that class."""
     irrelevant_class(classes)
     return probabilities @ (np.asarray(classes) == 1)

@@ -37,7 +37,7 @@ from .named import DEFAULT_BASE, base_model, named_learners
 
 @dataclass(frozen=True)
 class Comparison(ShownInNotebook):
-    """By learner, then by loss: the mean over the folds, and its standard error."""
+    """`losses` has the means over the folds, and is keyed by learner and then by loss."""
 
     _page = "comparisons.comparison_page"
 
@@ -67,7 +67,7 @@ def compare(
     jobs: int | None = None,
     progress: Progress | None = None,
 ) -> Comparison:
-    """`learners` are names, or your own estimators by name. All meet the same shuffled folds.
+    """Cross-validate learners on the same folds. They are names, or a dict of your estimators.
 
     `base` is a classifier or its name, and `ignore` names columns of a data frame X. Within each
     fold, a missing feature gets its mean, and each is divided by its largest size.
@@ -95,7 +95,7 @@ def compare_file(
     out: str | PathLike[str] | None = None,
     progress: Progress | None = None,
 ) -> Comparison:
-    """`compare` on a file, as the command does it. The folder `out` keeps the results."""
+    """Run `compare` on a file, as the command does. The folder `out` keeps the results."""
     layout = {"by": by, "header": header, "blank_is_zero": blank_is_zero, "ignore": ignore}
     data, folder = from_file(path := Path(path), labels, encoding=encoding, **layout), None
     models = _models(data, learners, base, folds, seed)
@@ -164,7 +164,7 @@ def _compare(
 
 
 def _key(name: str) -> str:
-    """The name of a learner, as that of a file."""
+    """Return the name of a learner in a form that can name a file."""
     return quote(name.replace(":", "-"), safe="")
 
 

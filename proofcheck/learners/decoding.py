@@ -26,7 +26,7 @@ from .relevance import ProbabilisticClassifierChain
 
 @dataclass(frozen=True)
 class Decoded:
-    """By row: the best prediction, its risk, and how much more the model's own `predict` risks.
+    """Each row has a best prediction, its risk, and the regret of the model's own `predict`.
 
     `scores` are by method, and need the true labels. `notes` says what was assumed.
     """
@@ -39,9 +39,9 @@ class Decoded:
 
 
 def joint(model: Any, X: Array) -> Joint:
-    """Of a fitted `ClassifierChain`, `ProbabilisticClassifierChain` or `LabelPowerset`.
+    """Return each row's distribution under a fitted classifier chain or `LabelPowerset`.
 
-    It may be the last step of a pipeline, or the best model of a search.
+    The model may be the last step of a pipeline, or the best model of a search.
     """
     model, X = _innermost(model, X)
     if isinstance(model, LabelPowerset | ProbabilisticClassifierChain):
@@ -52,7 +52,7 @@ def joint(model: Any, X: Array) -> Joint:
 
 
 def decode(model: Any, X: Array, loss: str, *, truth: Array = None) -> Decoded:
-    """The predictions of least expected loss, for any fitted model with `predict_proba`.
+    """Return the predictions of least expected loss, for any fitted model with `predict_proba`.
 
     A chain or a powerset model has a joint distribution. For any other model the labels are
     assumed to be independent. `truth` has the labels of X, in the model's order.
@@ -85,7 +85,7 @@ _NO_JOINT = (
 
 
 def _innermost(model: Any, X: Array) -> tuple[Any, Array]:
-    """The model inside any pipelines and searches, and X as that model sees it."""
+    """Return the model inside any pipelines and searches, and X as that model sees it."""
     require_unmasked(X, "X")
     while True:
         if isinstance(model, FrozenEstimator):

@@ -28,16 +28,16 @@ class Joint:
     probabilities: Array
 
     def distribution(self, row: int) -> Distribution:
-        """One row's, with each float taken exactly as it is."""
+        """Return one row's distribution, with each float taken exactly as it is."""
         masses = map(Fraction, self.probabilities[row].tolist())
         return Distribution(dict(zip(map(tuple, self.labellings.tolist()), masses)), normalize=True)
 
     def marginals(self) -> Array:
-        """For each row and label, the probability that the label is relevant."""
+        """Return, for each row and label, the probability that the label is relevant."""
         return self.probabilities @ self.labellings
 
     def risks(self, loss: str, predictions: Array) -> Array:
-        """The expected loss of each row's prediction."""
+        """Return the expected loss of each row's prediction."""
         known = as_set_loss(loss, "decoding")
         n = self.labellings.shape[1]
         bits = as_bits(predictions, "predictions")
@@ -53,7 +53,7 @@ class Joint:
         return risks
 
     def best(self, loss: str) -> Array:
-        """For each row, a prediction of least expected loss among all 2^n."""
+        """Return, for each row, a prediction of least expected loss among all 2^n."""
         known, n = as_set_loss(loss, "decoding"), self.labellings.shape[1]
         if known == HAMMING:
             return (self.marginals() > 0.5).astype(int)

@@ -25,7 +25,7 @@ _USUALLY_UP_TO = {"pcc": 10, "clr": 60}  # labels; past that they run only if as
 
 
 def base_model(base: Any, seed: int) -> Any:
-    """From its name; a classifier stands for itself."""
+    """Return the base classifier of this name. A classifier is returned as it is."""
     if not isinstance(base, str):
         return base
     if (name := base.strip().lower()) not in _BASES:
@@ -34,7 +34,7 @@ def base_model(base: Any, seed: int) -> Any:
 
 
 def named_learners(names: Iterable[str] | None, n: int, base: Any, seed: int) -> dict[str, Any]:
-    """Without names, the usual learners for n labels."""
+    """Return the learners of these names, or without names the usual ones for n labels."""
     usual = [name for name in _USUAL if n <= _USUALLY_UP_TO.get(name, n)]
     asked = [name.strip().lower() for name in one_or_many(names or usual)]
     learners = {name: _learner(name, base, seed) for name in asked}

@@ -14,7 +14,7 @@ _VOTES = ("hard", "weighted")
 
 
 class PairwiseRanking(Learner):
-    """It predicts each label's rank, from 1. Ties go to the lower index.
+    """This learner predicts each label's rank, from 1. Ties go to the lower index.
 
     A pair is trained on the rows where its labels differ, and votes 1/2 if there are none. With
     `votes="weighted"` a vote is a probability, as in the rule `rpc`.
@@ -24,7 +24,7 @@ class PairwiseRanking(Learner):
         self.estimator, self.votes = estimator, votes
 
     def decision_function(self, X: Array) -> Array:
-        """Each label's score. Higher is better."""
+        """Return each label's score. A higher score ranks first."""
         return self._scores(self._features(X))
 
     def _check_parameters(self, n: int) -> None:
@@ -56,7 +56,7 @@ class PairwiseRanking(Learner):
 
 
 class CalibratedLabelRanking(SetLearner, PairwiseRanking):
-    """It predicts the labels that outscore an artificial one, which votes as BR does.
+    """This learner predicts the labels that outscore an artificial one, which votes as BR does.
 
     Its `predict_proba` is that of BR, so `predict` is no threshold on it.
     """
@@ -69,7 +69,7 @@ class CalibratedLabelRanking(SetLearner, PairwiseRanking):
         return np.column_stack([chance_of_one(fitted, X) for fitted in self.relevance_])
 
     def _scores(self, X: Array) -> Array:
-        """Less the score of the artificial label."""
+        """Return each label's score minus that of the artificial label."""
         own = np.column_stack([self._vote(fitted, X) for fitted in self.relevance_])
         return super()._scores(X) + own - (1 - own).sum(axis=1, keepdims=True)
 

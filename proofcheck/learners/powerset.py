@@ -16,7 +16,7 @@ from .distributions import Joint
 
 
 class LabelPowerset(SetLearner):
-    """For any `loss` but subset it decodes the class probabilities; for Hamming, by marginals."""
+    """This learner makes each labelset a class, and predicts the best set for `loss`."""
 
     def __init__(self, estimator: Any = None, *, loss: str = "subset") -> None:
         self.estimator, self.loss = estimator, loss
@@ -43,7 +43,7 @@ class LabelPowerset(SetLearner):
 
 
 class RAkEL(SetLearner):
-    """A label powerset on each block of a random partition into blocks of k labels."""
+    """This learner splits the labels at random into blocks of k, and fits a powerset on each."""
 
     def __init__(self, estimator: Any = None, *, k: int = 3, random_state: Any = None) -> None:
         self.estimator, self.k, self.random_state = estimator, k, random_state

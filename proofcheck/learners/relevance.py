@@ -15,7 +15,7 @@ from .distributions import MAX_N_DENSE, Joint, chain_joint
 
 
 class BinaryRelevance(SetLearner):
-    """scikit-learn's `MultiOutputClassifier`, with constant labels allowed."""
+    """This is scikit-learn's `MultiOutputClassifier`, with constant labels allowed."""
 
     def _fit(self, X: Array, Y: Array, weights: Array) -> None:
         self.relevance_ = _fitted(MultiOutputClassifier, self.estimator, X, Y, weights)
@@ -55,7 +55,7 @@ def _with_others(X: Array, Y: Array, label: int) -> Array:
 
 
 class ProbabilisticClassifierChain(SetLearner):
-    """scikit-learn's `ClassifierChain`, decoded for a set loss; with `loss=None`, greedily.
+    """This is scikit-learn's `ClassifierChain`, decoded for `loss`, or greedily if that is None.
 
     `order` lists the labels, or is "random", which `random_state` seeds. A greedy chain's
     `predict_proba` is conditional on its own earlier predictions, as in scikit-learn.

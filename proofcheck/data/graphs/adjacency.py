@@ -15,7 +15,7 @@ Cells = Sequence[Sequence[str]]
 
 
 def heads_a_matrix(rows: list[Row]) -> bool:
-    """Whether the first row numbers the columns of a matrix. An edge could look the same."""
+    """Return whether the first row numbers the columns of a matrix, and is not an edge."""
     if len(rows) < 4:
         return False
     first, *rest = (cells for _, cells in rows)
@@ -25,7 +25,7 @@ def heads_a_matrix(rows: list[Row]) -> bool:
 
 
 def is_adjacency(table: Sheet, rows: list[Row]) -> bool:
-    """Two columns are always edges, unless the rows are named like them."""
+    """Return whether a table is a matrix. Two columns are edges, unless the rows share names."""
     names, cells = _names_and_cells(table, rows)
     if _has_row_names(table, rows) and (len(names) > 2 or _looks_adjacent(cells)):
         return True
@@ -95,7 +95,7 @@ def _has_row_names(table: Sheet, rows: list[Row]) -> bool:
 
 
 def _names_most_rows_as_columns(table: Sheet, rows: list[Row]) -> bool:
-    """By words, since pandas numbers both the rows and the columns of an edge list."""
+    """Only words count, since pandas numbers both the rows and the columns of an edge list."""
     row_names = {normal(cells[-1 if table.has_index else 0]) for _, cells in rows}
     shared = row_names & {name for name in table.columns if is_text(name)}
     return len(shared) > max(2, len(rows) / 2)
@@ -120,7 +120,7 @@ def _are_bits(cells: Cells) -> bool:
 
 
 def _looks_adjacent(cells: Cells) -> bool:
-    """Square, and all bits or symmetric. A few edges can be symmetric by chance."""
+    """Return whether the cells are square, and are bits or too symmetric for it to be chance."""
     if any(len(row) != len(cells) for row in cells):
         return False
     are_numbers = all(NUMBER.fullmatch(cell) for row in cells for cell in row)

@@ -1,4 +1,4 @@
-"""Which format a graph's file has, and the reader for it."""
+"""This module recognises the format of a graph's file, and calls its reader."""
 
 import re
 from pathlib import Path
@@ -35,7 +35,7 @@ def read_graphs(
     shape: str | None = None,
     encoding: str | None = None,
 ) -> list[Graph]:
-    """Each has a `Reading` at `graph.graph["reading"]`.
+    """Return the graphs in a file. Each has a `Reading` at `graph.graph["reading"]`.
 
     For a table, `columns` chooses the two ends of an edge, and `shape` is "edges" or "matrix".
     """

@@ -1,4 +1,4 @@
-"""A graph as a Matrix Market file."""
+"""The reader of graphs in Matrix Market files."""
 
 import re
 
@@ -14,7 +14,7 @@ from .tables import graph_of_grid
 
 
 def matrix_market_graph(file: TextFile, text: list[Line], log: ReadingLog) -> Graph:
-    """A file that lists its entries is an edge list, and needs no SciPy."""
+    """A file that lists its entries is read as an edge list, even if it miscounts them."""
     banner = text[0][1].lower().split()
     if "array" in banner:
         matrix = abs(read_matrix_market(file)) if "complex" in banner else read_matrix_market(file)

@@ -43,7 +43,7 @@ def _words(line: str) -> list[str]:
 
 
 class _Network:
-    """What the lines so far say. An edge is an arc in each direction."""
+    """A network holds what the lines so far have said. An edge is an arc in each direction."""
 
     def __init__(self, log: ReadingLog) -> None:
         self.arcs = nx.DiGraph()

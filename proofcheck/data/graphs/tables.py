@@ -88,7 +88,7 @@ def _names_the_ends(cells: Sequence[str], options: Options) -> bool:
 
 
 def _leading_sizes(rows: list[Row], options: Options, log: ReadingLog) -> int | None:
-    """The number of vertices, if the first line is `N`, `N M` or `N N M`, and the rest agrees."""
+    """Return N if the first line is the sizes `N`, `N M` or `N N M`, and the rest agrees."""
     if len(rows) < 2 or options.header is False:
         return None
     (line, first), rest = rows[0], [cells for _, cells in rows[1:]]

@@ -3,14 +3,7 @@
 from collections.abc import Iterator
 
 from proofcheck.learners import Comparison
-from proofcheck.views.blocks import (
-    Block,
-    Paragraph,
-    Table,
-    aside,
-    section,
-    title,
-)
+from proofcheck.views.blocks import Block, Paragraph, Table, aside, section, title
 
 
 def comparison_page(found: Comparison) -> Iterator[Block]:

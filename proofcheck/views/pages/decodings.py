@@ -5,14 +5,7 @@ from itertools import compress
 
 from proofcheck.data.reading import listed
 from proofcheck.decoding.results import Decoding
-from proofcheck.views.blocks import (
-    Block,
-    Bullets,
-    Table,
-    aside,
-    section,
-    title,
-)
+from proofcheck.views.blocks import Block, Bullets, Table, aside, section, title
 
 MAX_ROWS = 10
 

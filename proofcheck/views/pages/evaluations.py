@@ -4,15 +4,7 @@ from collections.abc import Iterator
 
 from proofcheck.empirical.results import Evaluation, RuleResult, Summary
 from proofcheck.model.outputs import is_ranking, spelt
-from proofcheck.views.blocks import (
-    Block,
-    Bullets,
-    Paragraph,
-    Table,
-    aside,
-    section,
-    title,
-)
+from proofcheck.views.blocks import Block, Bullets, Paragraph, Table, aside, section, title
 
 MAX_NAMES = 12  # in one list
 
@@ -22,7 +14,7 @@ def evaluation_page(found: Evaluation) -> Iterator[Block]:
 
 
 def summary_page(found: Summary, origin: str) -> Iterator[Block]:
-    """`origin` says where the figures come from."""
+    """Yield the page of an evaluation. `origin` says where the figures come from."""
     rows = "" if found.rows is None else f"{found.rows:,} rows, "
     sizes = f"{len(found.labels)} labels, {found.labelsets:,} labelsets"
     yield title(f"{rows}{sizes}, cardinality {float(found.cardinality):.4f}")
@@ -41,7 +33,7 @@ def summary_page(found: Summary, origin: str) -> Iterator[Block]:
 
 
 def _risks_and_regrets(found: Summary, losses: tuple[str, ...]) -> Iterator[Block]:
-    """Of the rules that were judged by these losses."""
+    """Yield the tables of the rules that were judged by these losses."""
     rules = {
         name: r for name, r in found.rules.items() if tuple(r.regret) == losses and r.prediction
     }
