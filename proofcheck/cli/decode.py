@@ -1,5 +1,6 @@
 """`decode`: the best predictions for a model's probabilities."""
 
+import re
 from pathlib import Path
 from typing import Annotated
 
@@ -78,14 +79,5 @@ def _require_usable(out: Path, inputs: list[Path]) -> None:
         raise InputError(f"cannot write {out}: --out names a file in a folder that exists")
     if out.exists() and any(file.exists() and out.samefile(file) for file in inputs):
         raise InputError(f"{out} is an input, and would be lost; name another file for --out")
-    if out.suffix.lower() in (
-        ".xlsx",
-        ".parquet",
-        ".npy",
-        ".npz",
-        ".json",
-        ".jsonl",
-        ".gz",
-        ".zip",
-    ):
+    if re.fullmatch(r"(?i)\.(xlsx|parquet|np[yz]|jsonl?|gz|zip)", out.suffix):
         raise InputError(f"--out writes CSV, so {out} would be misnamed; end it in .csv")

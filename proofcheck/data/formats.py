@@ -81,9 +81,8 @@ def _zipped_format(path: Path) -> Format:
         return Format.WORKBOOK
     if names and all(name.endswith(".npy") for name in names):
         return Format.NUMPY
-    for member, name in _CONTAINERS.items():
-        if member in names:
-            raise InputError(f"{path} is {name}. That format is not read: save it as .xlsx or CSV")
+    if name := next(filter(None, map(_CONTAINERS.get, names)), None):
+        raise InputError(f"{path} is {name}. That format is not read: save it as .xlsx or CSV")
     raise InputError(
         f"{path} is a zip of {len(names)} files ({listed(names)}); unpack it, and name one of them"
     )

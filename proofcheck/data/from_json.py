@@ -14,7 +14,7 @@ from proofcheck.kernel.one_n.certificate import CertificateAtOneN, Witness
 
 from .cells import LOST_ZEROS, mass_of
 from .labelled import MAX_CELLS, Labelled, Labelset, numbered, weighted
-from .text import TextFile, bad, excerpt
+from .text import TextFile, bad, excerpt, parsed_json
 
 EPSILON = Fraction(1, 10**6)  # at which a certificate's witness is taken
 
@@ -23,16 +23,11 @@ def read_json(file: TextFile, normalize: bool) -> Labelled:
     def unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         if len(fields := dict(pairs)) < len(pairs):
             keys = [key for key, _ in pairs]
-            raise InputError(f"{file}: {max(keys, key=keys.count)!r} is given twice")
+            raise InputError(f"{max(keys, key=keys.count)!r} is given twice")
         return fields
 
     text = file.whole()
-    try:
-        document = json.loads(text, object_pairs_hook=unique, parse_float=str, parse_int=str)
-    except json.JSONDecodeError as error:
-        raise bad(file, error.lineno, f"not valid JSON: {error.msg}") from None
-    except RecursionError:
-        raise InputError(f"{file} is nested too deeply") from None
+    document = parsed_json(file, text, object_pairs_hook=unique, parse_float=str, parse_int=str)
     if isinstance(document, dict) and "claim" in document:
         return _certified_witness(file, text)
     tables = _tables_in(document)

@@ -3,8 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from proofcheck.errors import InputError
-
 from .labelled import Features, Labelset, Matrix, require_labels
 from .reading import ReadingLog
 from .text import TextFile, bad, excerpt
@@ -61,7 +59,7 @@ def _rows(
     if header and rows != header[1]:
         raise bad(file, header[0], f"the header says {header[1]} rows, but there are {rows}")
     if not rows and not header:
-        raise InputError(f"{file} has no rows")
+        raise log.error(None, "it has no rows")
     if not header and not has_zero and largest > 0:
         log.warn_once(1, "label 0 never occurs; if the ids start at 1, leave it out with --labels")
     n = header[2] if header else largest + 1

@@ -1,6 +1,5 @@
 """Formats with one record for each example: JSON Lines, a JSON list, and fastText."""
 
-import json
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -10,7 +9,7 @@ from .grid import Grid, Row, text_of
 from .labelled import Matrix
 from .options import Options
 from .tags import vocabulary
-from .text import TextFile, bad, excerpt
+from .text import TextFile, excerpt, parsed_json
 
 LABELS_KEY = "labels"
 _FASTTEXT_LABEL = re.compile(r"(?i)(?<!\S)__label__(\S+)")
@@ -23,9 +22,9 @@ def records_grid(file: TextFile, options: Options) -> Grid:
 
     def records() -> Iterator[tuple[int, dict[str, Any]]]:
         if is_one_list:
-            values: Any = enumerate(_parsed(file, 1, file.whole()), start=1)
+            values: Any = enumerate(parsed_json(file, file.whole()), start=1)
         else:
-            values = ((number, _parsed(file, number, line)) for number, line in file.lines())
+            values = ((number, parsed_json(file, line, number)) for number, line in file.lines())
         for number, value in values:
             if not isinstance(value, dict | list):
                 raise log.error(number, f"expected an object or a list; got {excerpt(str(value))}")
@@ -44,15 +43,6 @@ def records_grid(file: TextFile, options: Options) -> Grid:
             yield number, [text_of(record.get(key)) for key in keys]
 
     return Grid(rows, log, keys)
-
-
-def _parsed(file: TextFile, first_line: int, text: str) -> Any:
-    try:
-        return json.loads(text)
-    except json.JSONDecodeError as error:
-        raise bad(file, first_line + error.lineno - 1, f"not valid JSON: {error.msg}") from None
-    except (ValueError, RecursionError):
-        raise bad(file, first_line, "the JSON is nested too deeply, or has a huge number") from None
 
 
 def read_fasttext(file: TextFile) -> Matrix:

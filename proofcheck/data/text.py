@@ -1,12 +1,14 @@
 """The lines of a text file, however it was saved, and errors that point at one of them."""
 
 import io
+import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import chain, filterfalse
 from pathlib import Path
+from typing import Any
 
 import chardet
 
@@ -106,6 +108,16 @@ def suffix(path: Path) -> str:
 
 def bad(file: Path | TextFile, line: int, cause: str) -> InputError:
     return InputError(f"{file}, line {line}: {cause}")
+
+
+def parsed_json(file: TextFile, text: str, first_line: int = 1, **hooks: Any) -> Any:
+    try:
+        return json.loads(text, **hooks)
+    except json.JSONDecodeError as error:
+        raise bad(file, first_line + error.lineno - 1, f"not valid JSON: {error.msg}") from None
+    except (ValueError, RecursionError) as error:
+        cause = "the JSON is nested too deeply" if isinstance(error, RecursionError) else str(error)
+        raise bad(file, first_line, cause) from None
 
 
 def excerpt(text: str) -> str:

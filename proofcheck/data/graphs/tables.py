@@ -69,7 +69,7 @@ def graph_of_grid(grid: Grid, options: Options, shape: str | None) -> Graph:
         log.notes.remove("no header")
     for line, cells in rows:
         if len(cells) == 1 and line >= table.first_line:
-            raise log.error(line, f"an edge is two vertices; got {excerpt(cells[0])}")
+            raise log.error(line, _not_an_edge(cells))
     body = list(table.rows())
     if not body:
         raise log.error(None, "it holds no edge")
@@ -116,16 +116,17 @@ def _require_equal_widths(rows: list[Row], log: ReadingLog) -> None:
     width = sum(map(bool, rows[0][1]))
     for line, cells in rows:
         if sum(map(bool, cells)) != width:
-            got = excerpt(" ".join(cells))
-            raise log.error(
-                line, f"an edge is two vertices, and every line has as many cells; got {got}"
-            )
+            raise log.error(line, _not_an_edge(cells, ", and every line has as many cells"))
+
+
+def _not_an_edge(cells: Sequence[str], rule: str = "") -> str:
+    return f"an edge is two vertices{rule}; got {excerpt(' '.join(cells).strip())}"
 
 
 def _edge_list(table: Sheet, rows: list[Row], options: Options, count: int | None) -> Graph:
     log = table.log
     if len(table.columns) < 2:
-        raise log.error(rows[0][0], f"an edge is two vertices; got {excerpt(' '.join(rows[0][1]))}")
+        raise log.error(rows[0][0], _not_an_edge(rows[0][1]))
     ends = _end_columns(table, rows, options)
     log.use_columns(table.columns, ends)
     if options.labels is None and (
@@ -135,11 +136,9 @@ def _edge_list(table: Sheet, rows: list[Row], options: Options, count: int | Non
         cause = f"each line is an edge between {used}, without regard to {listed(rest)}"
         log.warn_once(rows[0][0], f"{cause}; --columns chooses others")
     pairs = [(line, cells[ends[0]].strip(), cells[ends[1]].strip()) for line, cells in rows]
-    for line, *pair in pairs:
-        if not all(pair):
-            raise log.error(
-                line, f"an edge is two vertices; got {excerpt(' '.join(map(str, pair)).strip())}"
-            )
+    for line, u, v in pairs:
+        if not (u and v):
+            raise log.error(line, _not_an_edge([u, v]))
     names = dict.fromkeys(name for _, u, v in pairs for name in (u, v))
     vertex = vertex_reader(names, log)
     vertices = set(map(vertex, names))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from proofcheck.data.reading import listed
 from proofcheck.empirical.results import Evaluation, RuleResult, Summary
 from proofcheck.model.outputs import is_ranking, spelt
 from proofcheck.views.blocks import Block, Bullets, Paragraph, Table, aside, section, title
@@ -19,7 +20,7 @@ def summary_page(found: Summary, origin: str) -> Iterator[Block]:
     sizes = f"{len(found.labels)} labels, {found.labelsets:,} labelsets"
     yield title(f"{rows}{sizes}, cardinality {float(found.cardinality):.4f}")
     marginals = zip(found.labels, found.marginals)
-    yield Paragraph(_listed([f"{name} ({float(marginal):.2f})" for name, marginal in marginals]))
+    yield Paragraph(listed([f"{name} ({float(p):.2f})" for name, p in marginals], MAX_NAMES))
     if origin:
         yield aside(origin)
     if found.dependencies:
@@ -49,19 +50,16 @@ def _risks_and_regrets(found: Summary, losses: tuple[str, ...]) -> Iterator[Bloc
     yield Table(["rule", *losses], regrets)
 
 
-def _listed(names: list[str]) -> str:
-    more = f", and {len(names) - MAX_NAMES} more" if len(names) > MAX_NAMES else ""
-    return ", ".join(names[:MAX_NAMES]) + more
-
-
 def _predicted(found: Summary, result: RuleResult) -> str:
     if (h := result.prediction) is None:
         return f"left out: {result.note}"
     if is_ranking(h):
-        text = "in order: " + _listed([name for _, name in sorted(zip(h, found.labels))])
+        text = "in order: " + listed([name for _, name in sorted(zip(h, found.labels))], MAX_NAMES)
     else:
         bits = f"{spelt(h)}: " if len(h) <= MAX_NAMES else ""
-        text = bits + (_listed([name for bit, name in zip(h, found.labels) if bit]) or "no label")
+        text = bits + (
+            listed([y for bit, y in zip(h, found.labels) if bit], MAX_NAMES) or "no label"
+        )
     return f"{text} (a tie)" if result.tied else text
 
 
