@@ -9,7 +9,6 @@ from typing import Literal
 from proofcheck.model.arithmetic import bound_at
 from proofcheck.model.distribution import Distribution
 from proofcheck.model.losses import Loss
-from proofcheck.model.outputs import spelt
 from proofcheck.model.question import Question
 from proofcheck.model.working import risk_line
 from proofcheck.progress import Clock
@@ -113,7 +112,7 @@ def counterexample_to(
 def _exceeding(rule: str, loss: Loss, witness: AnyWitness, stated: Fraction) -> Counterexample:
     if isinstance(witness, GroupedWitness):
         return _exceeding_by_groups(rule, witness, stated)
-    P = witness.distribution
+    P, spelt = witness.distribution, loss.outputs.spelt
     summary = (
         f"{rule} {'may predict' if witness.tied else 'predicts'} "
         f"{spelt(witness.prediction)} where {spelt(witness.best)} is best: "

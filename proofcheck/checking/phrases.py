@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import pairwise, permutations, product
 
 from proofcheck.model.losses import Loss
-from proofcheck.model.outputs import Labelling, Output, Ranking, all_labellings
+from proofcheck.model.outputs import RANKINGS, Labelling, Output, Ranking, all_labellings
 from proofcheck.model.rule import Decision, Rule
 from proofcheck.model.statistics import Quantity, Statistics
 from proofcheck.smt import Truth, all_of
@@ -16,7 +16,7 @@ def may_output(rule: Rule, P: Statistics, output: Output) -> Truth:
 
 
 def is_best(loss: Loss, P: Statistics, output: Output) -> Truth:
-    return all_of(P.risk(loss, output) <= P.risk(loss, other) for other in loss.outputs(P.n))
+    return all_of(P.risk(loss, output) <= P.risk(loss, g) for g in loss.outputs.every(P.n))
 
 
 def mean(P: Statistics, value: Callable[[Labelling], Fraction | int]) -> Quantity:
@@ -34,7 +34,7 @@ def top(size: int, n: int) -> Labelling:
 
 
 def labellings_and_rankings(n: int) -> Iterator[tuple[Labelling, Ranking]]:
-    return product(all_labellings(n), permutations(range(1, n + 1)))
+    return product(all_labellings(n), RANKINGS.every(n))
 
 
 def weak_orders(n: int) -> list[tuple[int, ...]]:

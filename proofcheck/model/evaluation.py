@@ -11,7 +11,7 @@ from .assumptions import Assumption
 from .distribution import Distribution
 from .exact import ExactStatistics
 from .losses import LOSSES, Loss, LossLike, as_loss
-from .outputs import Output, as_labelling
+from .outputs import Output, outputs_having
 from .own.number import exact_number
 from .registry import is_own
 from .rule import Rule
@@ -33,7 +33,7 @@ def predict(rule: RuleLike, P: Distribution) -> Prediction:
     """Ties go to 0, to the lexicographically first labelling, and to the lower label index."""
     known, statistics = as_rule(rule), ExactStatistics(P)
     if known.code and not isinstance(rule, Rule):
-        return Prediction(known.code.run(statistics, exact_number, ranks=None), tied=False)
+        return Prediction(known.code.run(statistics, exact_number, outputs=None), tied=False)
     known.require_size(P.n)
     return prediction_on(known, statistics)
 
@@ -47,7 +47,7 @@ def prediction_on(rule: Rule, statistics: ExactStatistics) -> Prediction:
 
 def risk(loss: LossLike, P: Distribution, output: str | Sequence[int]) -> Fraction:
     """The expected loss of a labelling, or of a ranking given as each label's rank from 1."""
-    loss = as_loss(loss, ranks=2 in list(output))
+    loss = as_loss(loss, outputs_having(list(output)))
     require_labels_for(loss, P.n)
     return loss.risk(P, as_output(output, loss, P.n))
 
@@ -79,9 +79,9 @@ def paired(rule: RuleLike, loss: LossLike, P: Distribution) -> tuple[Rule, Loss]
         and (callable(loss) or is_own(str(loss)))
     ):
         known = known.probed(ExactStatistics(P))
-    loss = as_loss(loss, known.ranks)
+    loss = as_loss(loss, known.outputs)
     if not fits(known := known.suited_to(loss), loss):
-        output, judged = ("a ranking", "label sets") if known.ranks else ("a label set", "rankings")
+        output, judged = known.outputs.singular, loss.outputs.plural
         suitable = ", ".join(other.name for other in LOSSES if fits(known, other))
         raise InputError(
             f"{known.name} outputs {output}, but {loss.name} is a loss for {judged}; use {suitable}"
@@ -90,7 +90,7 @@ def paired(rule: RuleLike, loss: LossLike, P: Distribution) -> tuple[Rule, Loss]
 
 
 def fits(rule: Rule, loss: Loss) -> bool:
-    return rule.ranks == loss.ranks
+    return rule.outputs == loss.outputs
 
 
 def require_labels_for(loss: Loss, n: int) -> None:
@@ -99,10 +99,8 @@ def require_labels_for(loss: Loss, n: int) -> None:
 
 
 def as_output(output: str | Sequence[int], loss: Loss, n: int) -> Output:
-    if loss.ranks:
-        if len(output) != n or set(output) != set(range(1, n + 1)):
-            raise InputError(f"{loss.name} needs the ranks 1 to {n} in some order; got {output!r}")
-        return tuple(map(int, output))
     if len(output) != n:
         raise InputError(f"{output!r} does not have {n} labels")
-    return as_labelling(output)
+    if (parsed := loss.outputs.parsed(list(output))) is None:
+        raise InputError(f"{loss.name} needs {loss.outputs.form.format(n=n)}; got {output!r}")
+    return parsed

@@ -4,11 +4,11 @@ import re
 import warnings
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
-from itertools import islice, permutations, product
+from itertools import islice, product
 from typing import Any, ClassVar
 
 from proofcheck.errors import InputError
@@ -26,7 +26,16 @@ from .conventions import (
     ZERO_OVER_ZERO,
 )
 from .distribution import Distribution
-from .outputs import Labelling, Output, Ranking, all_labellings, possible_hits
+from .outputs import (
+    RANKINGS,
+    SETS,
+    Labelling,
+    Output,
+    Outputs,
+    Ranking,
+    all_labellings,
+    possible_hits,
+)
 from .registry import Family, Registry, is_own
 
 COUNTS = ("tp", "fp", "fn", "tn", "n")
@@ -37,7 +46,7 @@ class Loss(ABC):
 
     name: str
     conventions: tuple[str, ...]
-    ranks: ClassVar[bool]
+    outputs: Outputs
     size: int | None = None  # of every output, if that is fixed
     is_tabled: ClassVar[bool] = False  # it is known only by its values
     by_counts: ClassVar[bool] = False  # so its mean on a cell of labellings has a formula
@@ -56,12 +65,10 @@ class Loss(ABC):
         """Every output of least risk, in lexicographic order."""
         return optimum.by_trying_all(P, self)
 
-    def outputs(self, n: int) -> Iterable[Output]:
-        return permutations(range(1, n + 1)) if self.ranks else all_labellings(n)
-
     def extremes(self, n: int) -> tuple[Fraction, Fraction]:
-        """Its least and its largest value."""
-        outputs = list(islice(self.outputs(n), 1 if self.is_symmetric(n) and self.ranks else None))
+        """Return its least and its largest value."""
+        are_alike = self.is_symmetric(n) and not self.outputs.has_groups
+        outputs = list(islice(self.outputs.every(n), 1 if are_alike else None))
         values = [self(y, output) for y in all_labellings(n) for output in outputs]
         return min(values), max(values)
 
@@ -90,7 +97,7 @@ class SetLoss(Loss):
     conventions: tuple[str, ...] = field(compare=False, repr=False, default=())
     size: int | None = field(compare=False, repr=False, default=None)
 
-    ranks: ClassVar[bool] = False
+    outputs = SETS
     by_counts: ClassVar[bool] = True
 
     def __call__(self, y: Labelling, h: Labelling) -> Fraction:
@@ -184,7 +191,7 @@ class RankingLoss(Loss):
     base: int = field(compare=False, repr=False, default=0)
     top_set: SetLoss | None = field(compare=False, repr=False, default=None)
 
-    ranks: ClassVar[bool] = True
+    outputs = RANKINGS
 
     def __call__(self, y: Labelling, z: Ranking) -> Fraction:
         ranks = [rank for rank, bit in zip(z, y) if bit]
@@ -313,14 +320,14 @@ LOSSES = Registry[Loss](
 LossLike = str | Loss | Callable[[Any, Any], Any]
 
 
-def as_loss(loss: LossLike, ranks: bool = False) -> Loss:
-    """A loss from a name, a formula in the counts, or a function. `ranks` is for a function."""
+def as_loss(loss: LossLike, outputs: Outputs = SETS) -> Loss:
+    """Return the loss for a name, a formula in the counts, or a function that judges `outputs`."""
     if isinstance(loss, Loss):
         return loss
     if callable(loss) or (isinstance(loss, str) and is_own(loss)):
         from .own.loss import own_loss  # it builds on this module
 
-        return own_loss(loss, ranks)
+        return own_loss(loss, outputs)
     text = tidy(loss)
     head = re.split("[:@]", text)[0].strip()
     if re.fullmatch(r"[a-z][a-z0-9_/-]*", head) and not set(re.split("[/-]", head)) & set(COUNTS):
@@ -331,7 +338,7 @@ def as_loss(loss: LossLike, ranks: bool = False) -> Loss:
 def as_set_loss(loss: LossLike, user: str) -> SetLoss:
     """`user` names whatever needs a formula in the counts."""
     if not isinstance(known := as_loss(loss), SetLoss):
-        kind = "a loss for rankings" if known.ranks else "a Python function"
+        kind = "a Python function" if known.is_tabled else f"a loss for {known.outputs.plural}"
         raise InputError(f"{user} needs a set loss such as f1, and {known.name} is {kind}")
     return known
 

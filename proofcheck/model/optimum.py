@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations, product
-from math import factorial, lcm, prod
+from math import lcm, prod
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -66,9 +66,8 @@ def of_one_size(P: Distribution, loss: SetLoss) -> Iterator[Labelling]:
 
 
 def by_trying_all(P: Distribution, loss: Loss) -> Iterator[Output]:
-    outputs = factorial(P.n) if loss.ranks else 2**P.n
-    require_few_steps(50 * outputs, P, loss)  # a step is slow here
-    risks = {output: loss.risk(P, output) for output in loss.outputs(P.n)}
+    require_few_steps(50 * loss.outputs.count(P.n), P, loss)  # a step is slow here
+    risks = {output: loss.risk(P, output) for output in loss.outputs.every(P.n)}
     least = min(risks.values())
     return (output for output, risk in risks.items() if risk == least)
 

@@ -16,14 +16,14 @@ from .distribution import Distribution
 from .estimates import Error, as_error
 from .evaluation import paired, require_labels_for, satisfies
 from .losses import Loss, LossLike, warn_of_zero_over_zero
-from .outputs import Labelling, Output
+from .outputs import RANKINGS, SETS, Labelling, Output
 from .rule import Case, Decision, Margin, Rule
 from .rules import RuleLike
 from .statistics import Quantity, Statistics
 
 MAX_N_WITH_CHOICES = 8
 MAX_N_WITH_ESTIMATE = 12
-MAX_N_TABLE, MAX_N_RANKING_TABLE = 7, 6
+MAX_N_TABLE = {SETS: 7, RANKINGS: 6}
 MAX_CASES = 50_000
 
 
@@ -160,7 +160,7 @@ class Question:
         limits += [MAX_N_WITH_CHOICES] if self.disjunctions or self.independent else []
         limits += [MAX_N_WITH_ESTIMATE] if self.has_estimate else []
         if any(loss.is_tabled for loss in self.losses):
-            limits.append(MAX_N_RANKING_TABLE if self.loss.ranks else MAX_N_TABLE)
+            limits.append(MAX_N_TABLE[self.loss.outputs])
         return min(limits)
 
     def require_solvable(self) -> None:
@@ -218,7 +218,7 @@ def pose(
     """The question that these arguments name, or the reason why there is none."""
     if not isinstance(n, Integral) or n < 2:
         raise InputError(f"n must be a whole number of labels, at least 2; got {n!r}")
-    rule, loss = paired(rule, loss, Distribution({(0,) * min(n, MAX_N_TABLE): 1}))
+    rule, loss = paired(rule, loss, Distribution({(0,) * min(n, MAX_N_TABLE[SETS]): 1}))
     within = None if error is None else as_error(error)
     question = Question(rule, loss, int(n), as_assumptions(given), within, bool(ratio))
     question.require_meaning()

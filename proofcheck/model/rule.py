@@ -5,16 +5,16 @@ A rule is defined by its margins: it may make a decision exactly when they are a
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
-from itertools import combinations_with_replacement, permutations, product
+from itertools import combinations_with_replacement, islice, product
 from typing import Any, ClassVar, NamedTuple
 
 from proofcheck.errors import InputError, InternalError
 
 from .conventions import TIES
 from .losses import Loss
-from .outputs import Groups, Labelling, Output, all_labellings
+from .outputs import SETS, Groups, Labelling, Output, Outputs, all_labellings
 from .own.function import UserFunction
 from .statistics import Decidable, Quantity, Statistics
 
@@ -57,10 +57,10 @@ class Case(NamedTuple):
 @dataclass(frozen=True)
 class Rule(ABC):
     name: str
+    outputs: Outputs = field(default=SETS, kw_only=True, repr=False)
 
     max_n: ClassVar[int]  # of an exact worst case; the kernel checks no more
     conventions: ClassVar[tuple[str, ...]] = (TIES,)
-    ranks: ClassVar[bool] = False
     uses_votes: ClassVar[bool] = False  # so its margins are not linear in the distribution
     two_stages: ClassVar[bool] = False
     has_paths: ClassVar[bool] = False  # so its cases are listed, and cannot be averaged
@@ -129,19 +129,19 @@ class Rule(ABC):
         """A rule for the set of the labels that this one ranks highest, if that is linear."""
         return None
 
-    def outputs(self, n: int) -> Iterable[Output]:
-        """Every output of the rule's kind."""
-        return permutations(range(1, n + 1)) if self.ranks else all_labellings(n)
+    @property
+    def ranks(self) -> bool:
+        return not self.outputs.has_groups
 
     def all_decisions(self, n: int) -> Iterable[Decision]:
         firsts = list(all_labellings(n)) if self.two_stages else [()]
-        return (Decision(output, first) for output in self.outputs(n) for first in firsts)
+        return (Decision(output, first) for output in self.outputs.every(n) for first in firsts)
 
     def cases(self, n: int, choices: int, *, up_to_symmetry: bool) -> Iterator[Case]:
         """Every decision against every rival, or one of each kind that relabelling cannot join."""
-        if self.ranks or self.has_paths:
+        if self.outputs != SETS or self.has_paths:
             for decision in self.kinds_of_decision(n) if up_to_symmetry else self.all_decisions(n):
-                for rival in self.outputs(n):
+                for rival in self.outputs.every(n):
                     for chosen in product(all_labellings(n), repeat=choices):
                         yield Case(decision, rival, chosen)
             return
@@ -155,8 +155,8 @@ class Rule(ABC):
             yield Case(Decision(h, first), rival, tuple(rest[:choices]))
 
     def kinds_of_decision(self, n: int) -> Iterable[Decision]:
-        """For a symmetric rule that ranks or has paths: the decisions up to a relabelling."""
-        return [Decision(tuple(range(1, n + 1)))]
+        """Return the decisions of a symmetric rule, up to a relabelling."""
+        return islice(self.all_decisions(n), None if self.outputs.has_groups else 1)
 
     def is_always_tied(self, decision: Decision) -> bool:
         """Whether the decision rests on a tie that its margins do not show."""

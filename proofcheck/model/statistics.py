@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 from proofcheck.errors import InternalError
 
 from .losses import Loss
-from .outputs import Labelling, Output, all_labellings
+from .outputs import SETS, Labelling, Output, all_labellings
 
 Quantity: TypeAlias = Any  # supports +, - and multiplication by a Fraction on the left
 Event = Mapping[int, int]  # label -> bit
@@ -60,7 +60,7 @@ class Statistics:
 
     def contenders(self, loss: Loss) -> Iterable[Output]:
         """Enough outputs to tell whether an output is the best for a loss, and the only best."""
-        return loss.outputs(self.n) if loss.ranks else self.patterns(range(self.n))
+        return self.patterns(range(self.n)) if loss.outputs == SETS else loss.outputs.every(self.n)
 
 
 class Decidable(Statistics, ABC):

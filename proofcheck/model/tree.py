@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from .outputs import Output, output_json
+from .outputs import Output
 from .own.number import largest
 from .rule import Decision, Margin, Rule
 from .rules.own import Own
@@ -83,7 +83,7 @@ class Tree(Rule):
 
         def written(path: str) -> Any:
             if (node := self.nodes.get(path)) is None:
-                return output_json(self.predictions[path])
+                return self.outputs.to_json(self.predictions[path])
             if not isinstance(node, Pick):
                 yes, no = written(path + "y"), written(path + "n")
                 return {"positive": _written(node), "yes": yes, "no": no}
@@ -91,10 +91,6 @@ class Tree(Rule):
             return {"largest": node.size, "of": list(map(_written, node.options)), "then": branches}
 
         return {"tree": written("")}
-
-
-class RankingTree(Tree):
-    ranks = True
 
 
 _ANSWER = re.compile(r"y|n|\([0-9 ]*\)")

@@ -2,7 +2,7 @@
 
 from proofcheck.model.distribution import Distribution
 from proofcheck.model.losses import Loss
-from proofcheck.model.outputs import Output, spelt
+from proofcheck.model.outputs import Output
 
 MAX_TERMS = 8
 
@@ -16,7 +16,7 @@ def risk_line(loss: Loss, P: Distribution, output: Output) -> str:
         for mass, value in terms
     )
     steps = f"{shown} = {total}" if len(terms) <= MAX_TERMS else str(total)
-    return f"Risk of {spelt(output)} under {loss.name} loss: {steps}"
+    return f"Risk of {loss.outputs.spelt(output)} under {loss.name} loss: {steps}"
 
 
 def marginals_line(P: Distribution) -> str:

@@ -11,6 +11,7 @@ from proofcheck.model.arithmetic import Number, exact
 from proofcheck.model.assumptions import Given
 from proofcheck.model.estimates import Error
 from proofcheck.model.losses import LossLike, as_loss
+from proofcheck.model.outputs import SETS
 from proofcheck.model.question import Question, pose
 from proofcheck.model.registry import is_own
 from proofcheck.model.rules.best import optimal_for
@@ -86,8 +87,8 @@ def pose_transfer(
 ) -> Question:
     """Whatever can be refused is refused here. A function is a loss of the other's kind."""
     is_named = not callable(target) and not is_own(str(target))
-    known = as_loss(source, ranks=as_loss(target).ranks if is_named else False)
-    if is_named and (other := as_loss(target)).ranks != known.ranks:
+    known = as_loss(source, as_loss(target).outputs if is_named else SETS)
+    if is_named and (other := as_loss(target)).outputs != known.outputs:
         raise InputError(f"{known.name} and {other.name} must both be for sets, or for rankings")
     question = pose(optimal_for(known), target, n, given)
     if question.independent:

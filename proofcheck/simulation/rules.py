@@ -8,7 +8,7 @@ import numpy as np
 from proofcheck.errors import InputError, LimitError
 from proofcheck.model.arithmetic import level_at, tidy
 from proofcheck.model.losses import F1, HAMMING, JACCARD, SUBSET, Loss, SetLoss, as_set_loss
-from proofcheck.model.outputs import Output
+from proofcheck.model.outputs import SETS, Output
 from proofcheck.model.rule import Rule
 from proofcheck.model.rules import BR, RuleLike, as_rule
 from proofcheck.model.rules.best import Mode, Optimal
@@ -40,8 +40,8 @@ def as_batched_rule(rule: RuleLike, n: int) -> Rule:
         return OrderedChain(f"cc:{','.join(map(str, order))}", tuple(i - 1 for i in order))
     known = as_rule(rule)
     known.require_size(n)
-    if known.ranks:
-        raise InputError(f"{known.name} outputs a ranking, and the simulation is of label sets")
+    if (kind := known.outputs) != SETS:
+        raise InputError(f"{known.name} outputs {kind.singular}; the simulation is of label sets")
     if known.has_paths or not all(loss.by_counts for loss in known.losses):
         raise InputError(f"the simulation does not have {known.name}; write it as an own rule")
     if isinstance(known, Optimal) and known.loss not in _QUICK and n > MAX_N_ANY_OPTIMUM:

@@ -5,7 +5,7 @@ from itertools import product
 import sympy
 
 from proofcheck.model.losses import Loss, SetLoss
-from proofcheck.model.outputs import Output, is_ranking, order_of
+from proofcheck.model.outputs import RANKINGS, Output, order_of
 from proofcheck.model.rule import Decision, Rule
 
 from .constructions import Construction, Independently
@@ -50,9 +50,9 @@ def statistics_of(construction: Construction, proof: Proof) -> Grouped:
     return Grouped(construction, valid)
 
 
-def named(construction: Construction, output: Output) -> str:
+def named(construction: Construction, rule: Rule, output: Output) -> str:
     names = list(construction.groups)
-    if is_ranking(output):
+    if rule.outputs == RANKINGS:
         return "the order " + ", ".join(names[group] for group in order_of(output))
     chosen = [name for name, bit in zip(names, output) if bit]
     return " with ".join(chosen) or "no label"
@@ -64,7 +64,7 @@ def predicts(P: Grouped, rule: Rule, output: Output) -> None:
     margins = [tidied(margin.value) for margin in rule.margins(P, Decision(output))]
     short = all(sympy.count_ops(margin) < 12 for margin in margins)
     figures = f": {', '.join(map(written, margins))}" if short else ""
-    predicted = named(P.construction, output)
+    predicted = named(P.construction, rule, output)
     P.proof.show(
         f"{rule.name} predicts {predicted}, as its margins are positive{figures}.",
         *(margin > 0 for margin in margins),

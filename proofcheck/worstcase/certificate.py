@@ -1,12 +1,12 @@
 """Writing a solution in the kernel's format."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import Any
 
 from proofcheck.kernel.reading import FORMAT
-from proofcheck.model.outputs import Output, output_json, spelt
+from proofcheck.model.outputs import Output, Outputs, spelt
 from proofcheck.model.question import Question
 from proofcheck.model.rule import Case
 from proofcheck.worstcase.lp.approach import Approach
@@ -21,19 +21,19 @@ def certificate_text(
     question: Question, solution: Solution, found: Approach, rival: Output, lower: Fraction
 ) -> str:
     witness = witness_json(found, rival)
-    return written(claim_json(question, lower, solution.upper), witness, solution.proofs)
+    return written(
+        claim_json(question, lower, solution.upper), witness, cases_json(question, solution.proofs)
+    )
 
 
-def written(
-    claim: dict[str, Any], witness: dict[str, Any], proofs: Mapping[Case, tuple[Symmetry, Proof]]
-) -> str:
+def written(claim: dict[str, Any], witness: dict[str, Any], cases: Iterable[Any] = ()) -> str:
     """JSON with one case to a line, so that it can be read and compared by eye."""
     lines = [
         f'{{"format": {FORMAT},',
         f' "claim": {json.dumps(claim)},',
         f' "witness": {json.dumps(witness)},',
         ' "cases": [',
-        ",\n".join(f"  {json.dumps(case)}" for case in cases_json(proofs)),
+        ",\n".join(f"  {json.dumps(case)}" for case in cases),
         " ]}\n",
     ]
     return "\n".join(lines)
@@ -52,21 +52,23 @@ def claim_json(question: Question, lower: Fraction, upper: Fraction | None) -> d
     return head | subject_json(question)
 
 
-def cases_json(proofs: Mapping[Case, tuple[Symmetry, Proof]]) -> list[dict[str, Any]]:
+def cases_json(question: Question, proofs: Mapping[Case, tuple[Symmetry, Proof]]) -> list[Any]:
     return [
-        _case(case) | {"symmetry": symmetry, "proof": _proof(proof)}
+        _case(case, question.loss.outputs) | {"symmetry": symmetry, "proof": _proof(proof)}
         for case, (symmetry, proof) in proofs.items()
     ]
 
 
-def _case(case: Case) -> dict[str, Any]:
+def _case(case: Case, outputs: Outputs) -> dict[str, Any]:
     optional = {
         "first": case.decision.first and spelt(case.decision.first),
         "path": case.decision.path,
         "choices": list(map(spelt, case.choices)),
     }
-    outputs = {"prediction": output_json(case.decision.output), "rival": output_json(case.rival)}
-    return outputs | {name: value for name, value in optional.items() if value}
+    prediction, rival = outputs.to_json(case.decision.output), outputs.to_json(case.rival)
+    return {"prediction": prediction, "rival": rival} | {
+        name: value for name, value in optional.items() if value
+    }
 
 
 def witness_json(found: Approach, rival: Output) -> dict[str, Any]:
@@ -80,7 +82,7 @@ def witness_json(found: Approach, rival: Output) -> dict[str, Any]:
             masses[spelt(space.cells.representatives[cell])] = list(map(str, mass))
         return masses
 
-    witness = _case(found.region.case._replace(rival=rival))
+    witness = _case(found.region.case._replace(rival=rival), found.region.question.loss.outputs)
     witness["groups"] = [[label + 1 for label in group] for group in space.groups]
     witness["masses"] = polynomials(space.truth(found.limit), space.truth(found.nudge))
     if found.region.question.has_estimate:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from proofcheck.errors import LimitError
 from proofcheck.model.arithmetic import bound_from_text
 from proofcheck.model.distribution import Distribution
-from proofcheck.model.outputs import Labelling, spelt
+from proofcheck.model.outputs import SETS, Labelling, spelt
 from proofcheck.notebook import ShownInNotebook
 
 MAX_LISTED_BITS = 200_000
@@ -32,6 +32,7 @@ class GroupedWitness(ShownInNotebook):
     """
 
     _page = "distributions.witness_page"
+    outputs = SETS
 
     groups: tuple[int, ...]
     atoms: tuple[Atom, ...]

@@ -19,7 +19,7 @@ from proofcheck.model.assumptions import Given
 from proofcheck.model.distribution import Distribution, independent
 from proofcheck.model.exact import ExactStatistics
 from proofcheck.model.losses import LossLike
-from proofcheck.model.outputs import Labelling
+from proofcheck.model.outputs import RANKINGS, SETS, Labelling
 from proofcheck.model.own.running import stopping_users_code
 from proofcheck.model.question import Question, pose
 from proofcheck.model.rule import Case, Decision
@@ -42,7 +42,7 @@ from proofcheck.worstcase.witness import (
     witness_at,
 )
 
-MAX_N, MAX_N_RANKED, MAX_N_INDEPENDENT = 12, 7, 8
+MAX_N, MAX_N_INDEPENDENT = {SETS: 12, RANKINGS: 7}, 8
 SECONDS = 10
 MAX_TIES = 8  # outputs that are tried when a rule has a choice
 
@@ -87,8 +87,8 @@ def search(
 
 
 def require_searchable(question: Question) -> None:
-    limit = MAX_N_INDEPENDENT if question.independent else MAX_N
-    limit = MAX_N_RANKED if question.rule.ranks else limit
+    limit = MAX_N[question.rule.outputs]
+    limit = min(limit, MAX_N_INDEPENDENT) if question.independent else limit
     if (n := question.n) > limit:
         raise LimitError(f"this search is limited to n <= {limit}; got n = {n}. Try a smaller n")
 
@@ -189,7 +189,7 @@ class _Climber:
 
     def __init__(self, question: Question, best_found: BestFound, clock: Clock, total: int) -> None:
         self.question, self.best_found, self.clock = question, best_found, clock
-        self.outputs = list(question.rule.outputs(question.n))
+        self.outputs = list(question.rule.outputs.every(question.n))
         self.place = {output: place for place, output in enumerate(self.outputs)}
         self.losses = cache(self._losses)
         self.polished: dict[Any, dict[Labelling, float]] = {}

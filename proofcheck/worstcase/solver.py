@@ -76,7 +76,7 @@ class _RecentLeaves:
 class _Solver:
     def __init__(self, question: Question, clock: Clock, reduced: bool) -> None:
         self.question, self.clock = question, clock
-        self.averaged = reduced and question.can_average and not question.rule.ranks
+        self.averaged = reduced and question.can_average
         self.symmetry: Symmetry = "average" if self.averaged else "none"
         self.cases = sorted(question.cases(reduced=reduced), key=self._priority)
         self.best_found, self.recent = BestFound(), _RecentLeaves()

@@ -121,7 +121,7 @@ def _on_independent_labels(question: Question, clock: Clock, bound: Fraction | N
         return _only_searched(question, clock, bound, f"not certified: {obstacle}")
     corners = Corners(question)
     claim = claim_json(question, corners.value, corners.value)
-    certificate, witness = written(claim, corners.witness_json(), {}), corners.witness(bound)
+    certificate, witness = written(claim, corners.witness_json()), corners.witness(bound)
     _require_verified(certificate, question, clock, corners.tie_free)
     return WorstCase(
         **question.names,

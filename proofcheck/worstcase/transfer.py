@@ -141,7 +141,7 @@ def transfer_certificate(question: Question, clock: Clock) -> str:
         rival, ends = top.region.case.rival, {"start": segment.start, "end": segment.end}
         proof: dict[str, Any] = {end: witness_json(top.at(x), rival) for end, x in ends.items()}
         segments.append(list(map(str, segment)))
-        proofs.append(json.dumps(proof | {"cases": cases_json(leaves)}))
+        proofs.append(json.dumps(proof | {"cases": cases_json(question, leaves)}))
     claim = json.dumps(subject_json(question) | {"n": question.n, "segments": segments})
     listed = ",\n  ".join(proofs)
     return f'{{"format": {FORMAT},\n "claim": {claim},\n "proofs": [\n  {listed}]}}\n'

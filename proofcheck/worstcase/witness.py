@@ -1,7 +1,7 @@
 """Concrete distributions that a reader can check by the plain definitions."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from itertools import islice
 from typing import Any
@@ -10,7 +10,7 @@ from counterexamples.shrinking import shrink
 from proofcheck.model.arithmetic import UNBOUNDED, bound_from_text
 from proofcheck.model.distribution import Distribution
 from proofcheck.model.exact import ExactStatistics
-from proofcheck.model.outputs import Labelling, Output, output_json, ranking_of
+from proofcheck.model.outputs import RANKINGS, SETS, Labelling, Output, Outputs, ranking_of
 from proofcheck.model.question import Question
 from proofcheck.model.rules.sorting import Sorting
 from proofcheck.notebook import ShownInNotebook
@@ -43,6 +43,7 @@ class Witness(ShownInNotebook):
     epsilon: Fraction
     estimate: Distribution | tuple[Fraction, ...] | None = None
     ratio: Fraction | None = None
+    outputs: Outputs = field(default=SETS, repr=False, compare=False)
 
     @property
     def value(self) -> Fraction:
@@ -52,8 +53,8 @@ class Witness(ShownInNotebook):
     def to_json(self) -> dict[str, Any]:
         return {
             "distribution": self.distribution.to_json(),
-            "prediction": output_json(self.prediction),
-            "best": output_json(self.best),
+            "prediction": self.outputs.to_json(self.prediction),
+            "best": self.outputs.to_json(self.best),
             "regret": str(self.regret),
             "tied": self.tied,
             "limit": self.limit.to_json(),
@@ -76,6 +77,7 @@ class Witness(ShownInNotebook):
             Fraction(saved["epsilon"]),
             _estimate_from(saved["estimate"]) if "estimate" in saved else None,
             bound_from_text(saved["ratio"]) if "ratio" in saved else None,
+            SETS if isinstance(saved["prediction"], str) else RANKINGS,
         )
 
 
@@ -94,7 +96,8 @@ def witness_for(question: Question, P: Distribution, prediction: Output, tied: b
     """With the best output and the values that the plain definitions give."""
     best, (risk, least) = question.risks(P, prediction)
     ratio = question.measure(risk, least) if question.ratio else None
-    return Witness(P, prediction, best, risk - least, tied, P, None, Fraction(0), ratio=ratio)
+    plain = Witness(P, prediction, best, risk - least, tied, P, None, Fraction(0))
+    return replace(plain, ratio=ratio, outputs=question.loss.outputs)
 
 
 def witness_at(question: Question, P: Distribution) -> Witness:
@@ -131,9 +134,8 @@ def as_rankings(question: Question, witness: AnyWitness) -> AnyWitness:
     scores = [question.rule.score(ExactStatistics(seen), i) for i in range(question.n)]
     scores = list(witness.estimate) if isinstance(witness.estimate, tuple) else scores
     order = sorted(range(question.n), key=lambda i: (-witness.prediction[i], -scores[i]))
-    return replace(
-        witness, prediction=ranking_of(order), best=question.loss.best(witness.distribution)
-    )
+    best = question.loss.best(witness.distribution)
+    return replace(witness, prediction=ranking_of(order), best=best, outputs=RANKINGS)
 
 
 def near(value: Fraction, beyond: Fraction | None) -> Callable[[Fraction], bool]:

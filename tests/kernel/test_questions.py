@@ -13,6 +13,7 @@ from question_certificates import NAMES, changed, stored, table_of
 
 from proofcheck import kernel
 from proofcheck.kernel.one_n import cells, independent, upper
+from proofcheck.kernel.one_n import outputs as kinds
 from proofcheck.kernel.one_n.cells import Cells
 from proofcheck.kernel.one_n.certificate import (
     Case,
@@ -184,7 +185,7 @@ def allowed(rule, loss, error, P):
 )
 def test_under_an_error_the_margins_allow_what_some_estimate_does(rule, loss, error):
     rng, problem = random.Random(rule), problem_of(rule, loss, error=error)
-    outputs = RANKINGS if problem.rule.ranks else SETS
+    outputs = RANKINGS if problem.rule.outputs.name == "ranking" else SETS
     for P in (tenths(rng) for _ in range(25)):
         found = {h: x for h in outputs if (x := checked(problem, Case(h, outputs[3]), P))}
         assert set(found) == allowed(rule, loss, error, P)
@@ -358,7 +359,7 @@ def test_the_required_cases_are_all_cases_up_to_a_valid_symmetry(rule, loss, giv
         for case in problem.required_cases()
         for order in orders
     }
-    outputs = RANKINGS if problem.rule.ranks else SETS
+    outputs = RANKINGS if problem.rule.outputs.name == "ranking" else SETS
     outputs = [h for h in SETS if sum(h) == 2] if problem.cutoff else outputs
     assert covered == set(product(outputs, outputs, *[SETS] * (len(given) + (rule == "dbr"))))
 
@@ -373,9 +374,9 @@ def test_a_witness_under_an_error_may_be_free_of_ties():
 
 
 def test_a_case_is_named_by_all_its_parts():
-    assert str(Case((0, 1), (1, 1))) == "01 against 11"
-    full = Case((0, 1), (1, 1), (1, 0), "y", ((0, 0),))
-    assert str(full) == "01 by way of 10 at 'y' against 11 with 00"
+    assert Case((0, 1), (1, 1)).in_words(kinds.SETS) == "01 against 11"
+    case = Case((2, 1), (1, 2), (0, 1), "yn", ((1, 1),))
+    assert case.in_words(kinds.RANKINGS) == "(2, 1) by way of 01 at 'yn' against (1, 2) with 11"
 
 
 def test_a_claim_is_about_the_regret_by_default_and_can_be_hashed():

@@ -47,7 +47,7 @@ def value(form, P, cast=None):
                 return textbook.chance(P, lambda y: sum(y) == k)
             case Event(pattern):
                 return textbook.chance(P, lambda y: all(c in f".{b}" for c, b in zip(pattern, y)))
-            case Risk(loss, output) if loss.ranks:
+            case Risk(loss, output) if loss.outputs.name == "ranking":
                 return textbook.risk("coverage", P, output)
             case Risk(loss, h):
                 row, hits = loss.table[sum(h)], lambda y: sum(map(min, y, h))
@@ -177,7 +177,9 @@ def test_every_leaf_bounds_the_true_regret_of_the_distributions_in_it(rule):
 def test_the_required_cases_are_all_cases_up_to_a_valid_symmetry(rule):
     problem = Problem(ClaimAtOneN(rule, loss_for(rule), 3, (), F(0), None))
     assert problem.rule.symmetric == (rule not in ORDERED)
-    outputs = textbook.rankings(3) if problem.rule.ranks else textbook.labellings(3)
+    outputs = (
+        textbook.rankings(3) if problem.rule.outputs.name == "ranking" else textbook.labellings(3)
+    )
     orders = list(permutations(range(3))) if problem.rule.symmetric else [range(3)]
     covered = {
         tuple(tuple(output[i] for i in order) for output in case[:3] if output)

@@ -163,7 +163,7 @@ def test_the_kernels_definitions_equal_the_models(rule, loss, data):
     sizes = list(cell_of.values())
     table = {y: F(weight_of[cell], sizes.count(cell)) for y, cell in cell_of.items()}
     P = ExactStatistics(Distribution(table, normalize=True))
-    P.contenders = lambda loss: list(loss.outputs(4))
+    P.contenders = lambda loss: list(loss.outputs.every(4))
 
     def value(form):
         votes = {s: c for s, c in form.terms.items() if isinstance(s, Vote)}

@@ -15,7 +15,7 @@ from proofcheck.model.assumptions import BOUNDS, as_assumption
 from proofcheck.model.evaluation import satisfies
 from proofcheck.model.exact import ExactStatistics
 from proofcheck.model.losses import as_loss
-from proofcheck.model.outputs import order_of
+from proofcheck.model.outputs import RANKINGS, order_of
 from proofcheck.model.rules import as_rule
 
 STAGED = ["dbr", "beam:2", "best-top:f1", "optimal:coverage"]  # these break ties their own way
@@ -92,7 +92,9 @@ def test_permuting_labels_permutes_the_outputs_of_symmetric_rules(name, table, o
     rule, P = as_rule(name), Distribution(table)
     Q = Distribution({permuted(y, order): mass for y, mass in table.items()})
     outputs = [{d.output for d in rule.decisions(ExactStatistics(R))} for R in (P, Q)]
-    for loss, output in product(RANKING_LOSSES if rule.ranks else SET_LOSSES, outputs[0]):
+    for loss, output in product(
+        RANKING_LOSSES if rule.outputs == RANKINGS else SET_LOSSES, outputs[0]
+    ):
         assert risk(loss, P, output) == risk(loss, Q, permuted(output, order))
     assert not rule.symmetric or {permuted(h, order) for h in outputs[0]} == outputs[1]
 

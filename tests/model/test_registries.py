@@ -7,6 +7,7 @@ from proofcheck import InputError
 from proofcheck.kernel.one_n.definitions import MAX_N_TREE, rule_named
 from proofcheck.model.assumptions import BOUNDS, INDEPENDENT
 from proofcheck.model.losses import LOSSES, as_loss
+from proofcheck.model.outputs import RANKINGS
 from proofcheck.model.question import pose
 from proofcheck.model.rules import RULES, as_rule
 from proofcheck.model.rules.own import Own
@@ -16,12 +17,18 @@ SYNONYMS = {"pcc": "mode", "lp": "mode"}
 
 @pytest.mark.parametrize("rule", list(RULES), ids=lambda rule: rule.name)
 def test_a_rule_has_a_twin_and_the_kernel_agrees_on_its_properties(rule):
-    twins = textbook.RANKING_RULES if rule.ranks else textbook.SET_RULES
+    twins = textbook.RANKING_RULES if rule.outputs == RANKINGS else textbook.SET_RULES
     assert SYNONYMS.get(rule.name, rule.name) in twins
     assert as_rule(rule.name) == rule
     theirs = rule_named(rule.name, 2)
-    ours = rule.max_n, rule.ranks, rule.uses_votes, rule.two_stages, rule.symmetric
-    assert ours == (theirs.max_n, theirs.ranks, theirs.votes, theirs.two_stages, theirs.symmetric)
+    ours = rule.max_n, rule.outputs == RANKINGS, rule.uses_votes, rule.two_stages, rule.symmetric
+    assert ours == (
+        theirs.max_n,
+        theirs.outputs.name == "ranking",
+        theirs.votes,
+        theirs.two_stages,
+        theirs.symmetric,
+    )
 
 
 def test_own_rules_have_the_kernels_limit():
@@ -30,7 +37,9 @@ def test_own_rules_have_the_kernels_limit():
 
 @pytest.mark.parametrize("loss", list(LOSSES), ids=lambda loss: loss.name)
 def test_a_loss_has_a_twin(loss):
-    assert loss.name in (textbook.RANKING_LOSSES if loss.ranks else textbook.SET_LOSSES)
+    assert loss.name in (
+        textbook.RANKING_LOSSES if loss.outputs == RANKINGS else textbook.SET_LOSSES
+    )
     assert as_loss(loss.name) == loss
 
 

@@ -148,11 +148,11 @@ class Predicts(OnConstruction):
 
     @property
     def text(self) -> str:
-        output = named(self.construction, self.output)
+        output = named(self.construction, self.rule, self.output)
         return self._on_it(f"{self.rule.name} predicts {output}")
 
     def oblige(self, P: Grouped) -> None:
-        if self.rule.ranks:
+        if not self.rule.outputs.has_groups:
             raise InputError("a ranking rule has ties within a group; state its regret instead")
 
 
@@ -192,7 +192,7 @@ class RegretEquals(Compared):
     def oblige(self, P: Grouped) -> None:
         lost = excess(P, self.loss, self.output, self.rival)
         value = P.with_named_powers(self.value)
-        rival = named(self.construction, self.rival)
+        rival = named(self.construction, self.rule, self.rival)
         P.proof.show(f"That risks {written(value)} more than {rival}.", sympy.Eq(lost, value))
         self.no_rival_gains_more(P, lost, "No output is better, so it is the regret.")
 
@@ -219,7 +219,8 @@ class RegretTendsTo(Compared):
     def oblige(self, P: Grouped) -> None:
         if not sympy.sympify(self.limit).free_symbols <= {n}:
             raise InputError(f"a limit may depend on n alone; got {self.limit}")
-        least, rival = self.limit - self.rate * epsilon, named(self.construction, self.rival)
+        least = self.limit - self.rate * epsilon
+        rival = named(self.construction, self.rule, self.rival)
         P.proof.show(
             f"That risks at least {written(least)} more than {rival}.",
             excess(P, self.loss, self.output, self.rival) >= least,
@@ -272,8 +273,9 @@ class Approaches(Compared):
 
     def oblige(self, P: Grouped) -> None:
         lost = excess(P, self.loss, self.output, self.rival)
+        rival = named(self.construction, self.rule, self.rival)
         P.proof.show(
-            f"That risks {written(lost)} more than {named(self.construction, self.rival)}. As ε "
-            f"falls to 0, the limit is at least {written(self.bound)}.",
+            f"That risks {written(lost)} more than {rival}. As ε falls to 0, the limit is at "
+            f"least {written(self.bound)}.",
             P.proof.limit(lost) >= self.bound,
         )

@@ -112,7 +112,7 @@ class Regret(Statement):
     @property
     def quick_sizes(self) -> Sequence[int]:
         question = self.question.on_top_sets() or self.question
-        is_slow = question.rule.uses_votes or question.rule.ranks or question.disjunctions
+        is_slow = question.rule.uses_votes or question.disjunctions
         last = 5 if question.can_average and not is_slow else 4
         return range(self.start, max(last, self.start) + 1)
 

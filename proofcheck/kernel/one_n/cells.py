@@ -13,7 +13,8 @@ from math import comb, lcm, perm, prod
 from typing import NamedTuple
 
 from ..limits import MAX_STORED_BITS, common_denominator, require_at_most
-from .forms import Event, Form, Output, Risk, Size, Statistics
+from .forms import Event, Form, Risk, Size, Statistics
+from .outputs import Output
 
 Groups = tuple[tuple[int, ...], ...]
 

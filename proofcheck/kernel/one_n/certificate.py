@@ -9,7 +9,7 @@ from ..errors import Rejected, quoted
 from ..limits import MAX_DEGREE, MAX_OPTIONS, MAX_SPLITS, MAX_TESTS, require_at_most
 from ..names import UNBOUNDED
 from ..reading import fields, given_in, number, typed
-from .forms import Output
+from .outputs import Output, Outputs, digits
 
 Coefficients = list[Fraction]  # of a polynomial in ε, lowest power first
 
@@ -67,11 +67,12 @@ class Case(NamedTuple):
     path: str = ""
     choices: tuple[Output, ...] = ()
 
-    def __str__(self) -> str:
-        by_way_of = f" by way of {spelt(self.first)}" if self.first else ""
+    def in_words(self, outputs: Outputs) -> str:
+        by_way_of = f" by way of {digits(self.first)}" if self.first else ""
         at = f" at {quoted(self.path)}" if self.path else ""
-        choices = "".join(f" with {spelt(choice)}" for choice in self.choices)
-        return f"{spelt(self.prediction)}{by_way_of}{at} against {spelt(self.rival)}{choices}"
+        choices = "".join(f" with {digits(choice)}" for choice in self.choices)
+        prediction, rival = outputs.spelt(self.prediction), outputs.spelt(self.rival)
+        return f"{prediction}{by_way_of}{at} against {rival}{choices}"
 
 
 @dataclass(frozen=True)
@@ -149,11 +150,6 @@ class TransferCertificate:
     claim: ClaimAtOneN
     segments: tuple[Segment, ...]
     proofs: list[SegmentProof]
-
-
-def spelt(output: Output) -> str:
-    """`011` for a labelling, `(2, 1, 3)` for a ranking."""
-    return "".join(map(str, output)) if set(output) <= {0, 1} else str(output)
 
 
 def read_one_n(document: dict[str, Any]) -> CertificateAtOneN:

@@ -13,9 +13,10 @@ from itertools import combinations, pairwise, permutations, product
 from ..errors import Rejected
 from ..names import Bound, Error, rule_parts
 from .cells import Cells
-from .certificate import Case, spelt
-from .forms import Form, Output, Size, Statistics, combination
+from .certificate import Case
+from .forms import Form, Size, Statistics, combination
 from .losses import Loss, SetLoss, Table, loss_named, risk
+from .outputs import RANKINGS, SETS, Output, Outputs, digits
 from .trees import Path
 
 Constraints = dict[str, Form]
@@ -75,7 +76,7 @@ def _dependent(P: Cells, case: Case) -> Constraints:
 def _mode(P: Cells, case: Case) -> Constraints:
     h = case.prediction
     mass = {y: P.chance(dict(enumerate(y))) for y in P.representatives()}
-    return {f"beats {spelt(y)}": mass[h] - mass[y] for y in mass if y != h}
+    return {f"beats {digits(y)}": mass[h] - mass[y] for y in mass if y != h}
 
 
 def _rakel(size: int, P: Cells, case: Case) -> Constraints:
@@ -84,17 +85,16 @@ def _rakel(size: int, P: Cells, case: Case) -> Constraints:
         chosen = case.prediction[start : start + size]
         mass = P.chance(dict(enumerate(chosen, start)))
         for other in set(product((0, 1), repeat=len(chosen))) - {chosen}:
-            name = f"beats {'.' * start}{spelt(other)}{'.' * (P.n - start - len(other))}"
+            name = f"beats {'.' * start}{digits(other)}{'.' * (P.n - start - len(other))}"
             margins[name] = mass - P.chance(dict(enumerate(other, start)))
     return margins
 
 
 def _optimal(loss: Loss, slack: Fraction, P: Cells, case: Case) -> Constraints:
     h = case.prediction
-    others = permutations(range(1, P.n + 1)) if loss.ranks else P.representatives()
-    return {
-        f"beats {spelt(g)}": risk(loss, g) - risk(loss, h) + slack * P.one for g in others if g != h
-    }
+    others = P.representatives() if loss.outputs.has_groups else loss.outputs.every(P.n)
+    gains = {g: risk(loss, g) - risk(loss, h) for g in others if g != h}
+    return {f"beats {loss.outputs.spelt(g)}": gain + slack * P.one for g, gain in gains.items()}
 
 
 def _votes(P: Cells, i: int) -> Form:
@@ -125,8 +125,8 @@ def _beam(width: int, P: Statistics, kept: list[Output]) -> Iterator[tuple[str, 
     is_last, mass = len(longer[0]) == P.n, {y: P.chance(dict(enumerate(y))) for y in longer}
     for chosen in combinations(longer, 1 if is_last else min(width, len(longer))):
         pairs = product(chosen, [y for y in longer if y not in chosen])
-        margins = {f"{spelt(a)} over {spelt(b)}": mass[a] - mass[b] for a, b in pairs}
-        name = ",".join(map(spelt, chosen))
+        margins = {f"{digits(a)} over {digits(b)}": mass[a] - mass[b] for a, b in pairs}
+        name = ",".join(map(digits, chosen))
         if is_last:
             yield name, Path(chosen[0], margins)
         else:
@@ -140,7 +140,7 @@ def _best_top(loss: Loss, P: Statistics, up_to_symmetry: bool) -> Iterator[tuple
         falls = {f"{i + 1} over {j + 1}": P.marginal(i) - P.marginal(j) for i, j in pairwise(order)}
         tops = [tuple(int(i in order[:k]) for i in range(P.n)) for k in range(P.n + 1)]
         for k, h in enumerate(tops):
-            beats = {f"beats {spelt(g)}": risk(loss, g) - risk(loss, h) for g in tops if g != h}
+            beats = {f"beats {digits(g)}": risk(loss, g) - risk(loss, h) for g in tops if g != h}
             yield f"{','.join(str(i + 1) for i in order)}/{k}", Path(h, falls | beats)
 
 
@@ -151,7 +151,7 @@ class Rule:
     max_n: int
     margins: Callable[[Cells, Case], Constraints] | None = None
     paths: Callable[[Statistics, bool], Iterator[tuple[str, Path]]] | None = None
-    ranks: bool = False
+    outputs: Outputs = SETS
     votes: bool = False
     two_stages: bool = False
     symmetric: bool = True  # permuting the labels permutes the admissible outputs
@@ -184,13 +184,15 @@ def rule_named(
             score: Score = Cells.marginal if family == "marginals" else share
             if cutoff:
                 return Rule(MAX_N, partial(_top, score, cutoff, slack), tolerates="marginal")
-            return Rule(7, partial(_sorted_by, score, slack), ranks=True, tolerates="marginal")
+            return Rule(
+                7, partial(_sorted_by, score, slack), outputs=RANKINGS, tolerates="marginal"
+            )
         case "optimal":
             loss = loss_named(argument, n, tables)
-            margins, limit = partial(_optimal, loss, slack), 5 if loss.ranks else 14
-            return Rule(limit, margins, ranks=loss.ranks, loss=loss, tolerates="regret")
+            margins, limit = partial(_optimal, loss, slack), {SETS: 14, RANKINGS: 5}[loss.outputs]
+            return Rule(limit, margins, outputs=loss.outputs, loss=loss, tolerates="regret")
         case "best-top":
-            if (loss := loss_named(argument, n, tables)).ranks:
+            if (loss := loss_named(argument, n, tables)).outputs != SETS:
                 raise Rejected("best-top needs a set loss")
             return Rule(10, paths=partial(_best_top, loss), loss=loss)
     return {
@@ -200,7 +202,7 @@ def rule_named(
         "cc": Rule(7, _chain, symmetric=False),
         "rakel": Rule(7, partial(_rakel, argument), symmetric=False),
         "beam": Rule(5, paths=lambda P, _: _beam(argument, P, [()]), symmetric=False),
-        "rpc": Rule(6, partial(_sorted_by, _votes, Fraction(0)), ranks=True, votes=True),
+        "rpc": Rule(6, partial(_sorted_by, _votes, Fraction(0)), outputs=RANKINGS, votes=True),
     }[family]
 
 

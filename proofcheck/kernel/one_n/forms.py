@@ -4,7 +4,8 @@ from collections.abc import Hashable, Iterable
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-Output = tuple[int, ...]  # a labelling (bits) or a ranking (each label's rank, from 1)
+from .outputs import Output
+
 Scalar = int | Fraction
 
 

@@ -4,13 +4,14 @@ import re
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import partial
-from itertools import permutations, product
+from itertools import product
 
 from ..errors import Rejected, quoted
 from ..expression import divide, evaluate
 from ..limits import common_denominator
 from ..names import COUNTS, OWN, cutoff_parts, set_loss_formula
-from .forms import Form, Output, Risk, Scalar
+from .forms import Form, Risk, Scalar
+from .outputs import RANKINGS, SETS, Output
 
 Table = Mapping[Output, list[Fraction]]  # each output's loss on the labellings, in their order
 
@@ -18,7 +19,7 @@ Table = Mapping[Output, list[Fraction]]  # each output's loss on the labellings,
 class SetLoss:
     """A loss of the counts alone: table[predicted][relevant][tp] / denominator."""
 
-    ranks, by_counts, symmetric = False, True, True
+    outputs, by_counts, symmetric = SETS, True, True
 
     def __init__(self, name: str, n: int) -> None:
         formula = set_loss_formula(name)
@@ -37,7 +38,7 @@ class SetLoss:
 class RankingLoss:
     """A loss of the ranks that the relevant labels have, given in rising order, and of n."""
 
-    ranks, by_counts, symmetric, is_ever_negative = True, False, True, False
+    outputs, by_counts, symmetric, is_ever_negative = RANKINGS, False, True, False
 
     def __init__(self, of_ranks: Callable[[list[int], int], Scalar]) -> None:
         self._of_ranks = of_ranks
@@ -52,10 +53,9 @@ class TableLoss:
     by_counts = False
 
     def __init__(self, table: Table, n: int) -> None:
-        labellings = list(product((0, 1), repeat=n))
-        self.ranks = labellings[0] not in table
-        outputs = permutations(range(1, n + 1)) if self.ranks else labellings
-        if any(len(table.get(output, ())) != len(labellings) for output in outputs):
+        labellings = list(SETS.every(n))
+        self.outputs = SETS if labellings[0] in table else RANKINGS
+        if any(len(table.get(output, ())) != len(labellings) for output in self.outputs.every(n)):
             raise Rejected("a table needs a loss for each output and labelling")
         self._loss = {(y, h): x for h, row in table.items() for y, x in zip(labellings, row)}
         common_denominator(loss.denominator for loss in self._loss.values())

@@ -12,9 +12,10 @@ from ..algebra import EPSILON, Ratio, in_epsilon
 from ..errors import Rejected, quoted
 from ..limits import common_denominator
 from .cells import Cells
-from .certificate import Coefficients, Witness, spelt
+from .certificate import Coefficients, Witness
 from .definitions import HALF
-from .forms import MOVED, Form, Output
+from .forms import MOVED, Form
+from .outputs import Output, digits
 from .problem import Problem
 from .shapes import alike, cells_of, check_shape
 
@@ -54,9 +55,9 @@ def _by_cell(P: Cells, listed: Mapping[Output, Coefficients]) -> Masses:
     masses = {labelling: in_epsilon(mass) for labelling, mass in listed.items()}
     for labelling, mass in masses.items():
         if labelling not in cell_of:
-            raise Rejected(f"the witness's {quoted(spelt(labelling))} does not name a cell")
+            raise Rejected(f"the witness's {quoted(digits(labelling))} does not name a cell")
         if mass.is_negative():
-            raise Rejected(f"the witness's mass on {spelt(labelling)} is negative near the limit")
+            raise Rejected(f"the witness's mass on {digits(labelling)} is negative near the limit")
     if not (Ratio(1) - sum(masses.values())).is_zero():
         raise Rejected("the witness's masses do not sum to 1")
     return {cell_of[labelling]: mass for labelling, mass in masses.items()}

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import combinations_with_replacement, permutations, product
+from itertools import combinations_with_replacement, product
 
 from ..errors import Rejected, quoted
 from ..limits import MAX_DISJUNCTIONS, MAX_PATHS, MAX_PICKED_TERMS, require_at_most
@@ -13,6 +13,7 @@ from .certificate import Case, ClaimAtOneN
 from .definitions import CONVEX, MAX_N, MAX_N_TREE, WITH_A_CHOICE, Constraints, Rule, rule_named
 from .forms import MOVED, Form, Statistics, of_estimate
 from .losses import SetLoss, loss_named, risk
+from .outputs import SETS
 from .trees import Path, sees_only_marginals, terms_to_build, walk
 
 MAX_N_WITH_CHOICES = 8
@@ -34,7 +35,7 @@ class Problem:
         losses = [self.loss, self.rule.loss or self.loss]
         self.symmetric = self.rule.symmetric and all(loss.symmetric for loss in losses)
         # A ranking tells all labels apart, so its groups are single labels anyway.
-        by_cells = self.rule.ranks or all(loss.by_counts for loss in losses)
+        by_cells = not self.rule.outputs.has_groups or all(loss.by_counts for loss in losses)
         self.can_group = self.symmetric and by_cells and not self.rule.paths
         self.paths: dict[str, Path] = {}
         for name, path in (
@@ -55,7 +56,7 @@ class Problem:
         if tree is not None:
             require_at_most(MAX_PICKED_TERMS, terms_to_build(tree), "the size of a tree's picks")
             self.rule = Rule(MAX_N_TREE, paths=lambda P, _: walk(tree, n), symmetric=False)
-            self.rule = replace(self.rule, ranks=self.loss.ranks)
+            self.rule = replace(self.rule, outputs=self.loss.outputs)
         else:
             at_k = cutoff_parts(claim.loss)
             if at_k and rule_parts(claim.rule, n)[0] in ("marginals", "pick-one-label"):
@@ -66,7 +67,7 @@ class Problem:
             raise Rejected(f"n is at most {limit} for this claim, found {n}")
 
     def _require_meaning(self) -> None:
-        if self.rule.ranks != self.loss.ranks:
+        if self.rule.outputs != self.loss.outputs:
             raise Rejected("the rule and the loss must both be for sets, or both for rankings")
         if self.claim.ratio and self.loss.is_ever_negative:
             raise Rejected("a ratio needs a loss that is never negative")
@@ -79,11 +80,11 @@ class Problem:
 
     def required_cases(self) -> Iterator[Case]:
         """Every case, or if all is symmetric every case up to a permutation of the labels."""
-        return self._listed_cases() if self.rule.ranks or self.rule.paths else self._cases_of_sets()
+        by_columns = self.rule.outputs == SETS and not self.rule.paths
+        return self._cases_of_sets() if by_columns else self._listed_cases()
 
     def _listed_cases(self) -> Iterator[Case]:
-        labellings = list(product((0, 1), repeat=self.n))
-        outputs = list(permutations(range(1, self.n + 1))) if self.rule.ranks else labellings
+        labellings, outputs = list(SETS.every(self.n)), list(self.rule.outputs.every(self.n))
         decisions = [(path.output, name) for name, path in self.paths.items()]
         if not self.rule.paths:
             decisions = [(z, "") for z in (outputs[:1] if self.symmetric else outputs)]

@@ -4,8 +4,8 @@ from functools import lru_cache
 
 from ..errors import Rejected, quoted
 from .cells import Cells, Groups
-from .certificate import Case, spelt
-from .forms import Output
+from .certificate import Case
+from .outputs import SETS, Output, digits
 from .problem import Problem
 
 MAX_N_UNAVERAGED = 8
@@ -18,14 +18,12 @@ def check_shape(problem: Problem, case: Case) -> None:
     if len(case.choices) != len(problem.disjunctions):
         raise Rejected("a case needs one choice for each assumption on the gap or the mode")
     if (case.path or rule.paths) and problem.paths.get(case.path, [()])[0] != case.prediction:
-        raise Rejected(f"no path {quoted(case.path)} leads to {quoted(spelt(case.prediction))}")
-    outputs = [(output, rule.ranks) for output in (case.prediction, case.rival)]
-    outputs += [(bits, False) for bits in (*case.choices, *filter(None, [case.first]))]
-    for output, ranks in outputs:
-        valid = set(output) == set(range(1, n + 1)) if ranks else set(output) <= {0, 1}
-        if len(output) != n or not valid:
-            kind = "ranking" if ranks else "labelling"
-            raise Rejected(f"{quoted(spelt(output))} is not a {kind} of n = {n} labels")
+        raise Rejected(f"no path {quoted(case.path)} leads to {quoted(digits(case.prediction))}")
+    parts = [(output, rule.outputs) for output in (case.prediction, case.rival)]
+    parts += [(bits, SETS) for bits in (*case.choices, *filter(None, [case.first]))]
+    for output, kind in parts:
+        if len(output) != n or not kind.has(output):
+            raise Rejected(f"{quoted(kind.spelt(output))} is not a {kind.name} of n = {n} labels")
     if problem.cutoff and sum(case.rival) != problem.cutoff:
         raise Rejected(f"under this loss a rival is a set of {problem.cutoff} labels")
 

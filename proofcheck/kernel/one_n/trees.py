@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from ..errors import Rejected, quoted
 from .certificate import Pick, Test, Tree
-from .forms import Event, Form, Output
+from .forms import Event, Form
+from .outputs import Output
 
 
 class Path(NamedTuple):

@@ -32,19 +32,20 @@ def check_upper_bound(
     in_the_limit: bool = False,
 ) -> None:
     """With `in_the_limit` a ray may reach 0, so that its case may begin just there."""
-    listed = {discharge.case for discharge in discharges}
+    listed, outputs = {discharge.case for discharge in discharges}, problem.loss.outputs
     for case in problem.required_cases():
         if case not in listed:
-            raise Rejected(f"the case {case} is missing")
+            raise Rejected(f"the case {case.in_words(outputs)} is missing")
     rate, most = (upper, Fraction(0)) if problem.claim.ratio else (Fraction(1), upper)
     for done, discharge in enumerate(discharges, start=1):
         try:
             bound = max(bounds(problem, discharge, rate, in_the_limit), default=most)
         except Rejected as error:
-            raise Rejected(f"in the case {quoted(str(discharge.case))}: {error}") from None
+            where = quoted(discharge.case.in_words(outputs))
+            raise Rejected(f"in the case {where}: {error}") from None
         if bound > most:
             raise Rejected(
-                f"upper is {shown(upper)}, but the case {discharge.case} "
+                f"upper is {shown(upper)}, but the case {discharge.case.in_words(outputs)} "
                 f"is only bounded by {shown(bound)}, and not by {shown(most)}"
             )
         if progress:

@@ -9,13 +9,13 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
-from numbers import Integral, Rational
+from numbers import Rational
 from pathlib import Path
 from typing import Any
 
 from proofcheck.errors import InputError, WorkLost, unknown_name
 from proofcheck.model.arithmetic import simplest_between
-from proofcheck.model.outputs import Labelling, Output
+from proofcheck.model.outputs import SETS, Labelling, Output, Outputs, outputs_having
 from proofcheck.model.statistics import Quantity, Statistics
 
 from .loading import Program, run_file, run_program
@@ -73,11 +73,14 @@ class UserFunction:
         return hashlib.sha256(source).hexdigest()[:16]
 
     def run(
-        self, statistics: Statistics, number: Callable[[Quantity], Any], ranks: bool | None = False
+        self,
+        statistics: Statistics,
+        number: Callable[[Quantity], Any],
+        outputs: Outputs | None = SETS,
     ) -> Output:
         """The rule's output, when it sees each statistic as `number` makes it.
 
-        It has to be ranks or bits as `ranks` says, and may be either if that is None.
+        It has to be one of `outputs`, and may be of any kind if that is None.
         """
 
         def call() -> tuple[Any, list[Any]]:
@@ -86,12 +89,10 @@ class UserFunction:
             return returned, list(returned) if is_ordered and hasattr(returned, "__iter__") else []
 
         n, (returned, items) = statistics.n, blaming(self.file, call)
-        if not ranks and len(items) == n and all(map(_is_bit, items)):
-            return tuple(int(bit in (1, "1")) for bit in items)
-        are_whole = all(isinstance(item, Integral) for item in items)
-        if ranks is not False and are_whole and sorted(items) == list(range(1, n + 1)):
-            return tuple(map(int, items))
-        wanted = f"each label's rank, from 1 to {n}" if ranks else f"{n} bits or booleans"
+        outputs = outputs or outputs_having(items)
+        if len(items) == n and (output := outputs.parsed(items)):
+            return output
+        wanted = outputs.form.format(n=n)
         raise RuleFailed(f"{self.name} must return {wanted}; got {repr(items or returned)[:80]}")
 
     def loss_of(self, y: Labelling, output: Output) -> Fraction:
@@ -130,10 +131,6 @@ def blaming(file: str, users_code: Callable[[], Any]) -> Any:
 
 def _frames_in(error: BaseException, file: str) -> list[traceback.FrameSummary]:
     return [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename == file]
-
-
-def _is_bit(value: Any) -> bool:
-    return not getattr(value, "ndim", 0) and value in (0, 1, "0", "1")
 
 
 def _name_for(file: str, function: str) -> str:

@@ -8,16 +8,17 @@ from typing import Any
 from proofcheck.model.conventions import TABLED
 from proofcheck.model.distribution import Distribution
 from proofcheck.model.losses import Loss
-from proofcheck.model.outputs import Labelling, Output, all_labellings
+from proofcheck.model.outputs import Labelling, Output, Outputs, all_labellings
 
 from .function import UserFunction
 
 
 @dataclass(frozen=True)
-class OwnSetLoss(Loss):
+class OwnLoss(Loss):
     """The function is asked once about each pair, so that all uses see one table."""
 
     name: str
+    outputs: Outputs
     function: UserFunction = field(compare=False)
     identity: object  # the text of its file, or else the function itself
     _table: dict[Any, Fraction] = field(default_factory=dict, compare=False, repr=False)
@@ -25,7 +26,6 @@ class OwnSetLoss(Loss):
 
     conventions = (TABLED,)
     is_tabled = True
-    ranks = False
 
     def __call__(self, y: Labelling, output: Output) -> Fraction:
         if (y, output) not in self._table:
@@ -42,22 +42,18 @@ class OwnSetLoss(Loss):
         if n not in self._is_symmetric_at:
             self._is_symmetric_at[n] = all(
                 self(y, h) == self(swapped(y, i), swapped(h, i))
-                for h in self.outputs(n)
+                for h in self.outputs.every(n)
                 for y in all_labellings(n)
                 for i in range(n - 1)
             )
         return self._is_symmetric_at[n]
 
     def tables(self, n: int) -> dict[str, Any]:
-        rows = {h: [str(self(y, h)) for y in all_labellings(n)] for h in self.outputs(n)}
+        rows = {h: [str(self(y, h)) for y in all_labellings(n)] for h in self.outputs.every(n)}
         return {self.name: {"".join(map(str, h)): row for h, row in rows.items()}}
 
 
-class OwnRankingLoss(OwnSetLoss):
-    ranks = True
-
-
-def own_loss(loss: str | Callable[[Any, Any], Any], ranks: bool) -> Loss:
+def own_loss(loss: str | Callable[[Any, Any], Any], outputs: Outputs) -> Loss:
     function = UserFunction.load(loss) if isinstance(loss, str) else UserFunction.of(loss)
     identity = function.origin or function.call
-    return (OwnRankingLoss if ranks else OwnSetLoss)(function.name, function, identity)
+    return OwnLoss(function.name, outputs, function, identity)

@@ -11,6 +11,7 @@ from typing import Any
 from proofcheck.errors import InputError
 from proofcheck.model.arithmetic import as_level, tidy
 from proofcheck.model.losses import F1, as_loss
+from proofcheck.model.outputs import SETS
 from proofcheck.model.own.function import UserFunction
 from proofcheck.model.registry import Family, Registry, is_own
 from proofcheck.model.rule import Rule
@@ -32,7 +33,7 @@ def _threshold(argument: str) -> Rule:
 
 
 def _best_top(argument: str) -> Rule:
-    if (loss := as_loss(argument)).ranks:
+    if (loss := as_loss(argument)).outputs != SETS:
         raise InputError(f"best-top:LOSS needs a set loss, and {loss.name} is a loss for rankings")
     return BestTop(f"best-top:{loss.name}", loss)
 

@@ -7,7 +7,7 @@ from itertools import combinations, pairwise, permutations, product
 
 from proofcheck.model.losses import Loss
 from proofcheck.model.optimum import cheapest
-from proofcheck.model.outputs import Labelling, order_of, ranking_of, spelt
+from proofcheck.model.outputs import RANKINGS, SETS, Labelling, order_of, ranking_of, spelt
 from proofcheck.model.rule import Decision, Margin, Rule
 from proofcheck.model.statistics import Decidable, Statistics
 
@@ -55,7 +55,9 @@ class BlockModes(Mode):
 class Optimal(Rule):
     loss: Loss
 
-    max_n = 14
+    @property
+    def max_n(self) -> int:  # type: ignore[override]
+        return {SETS: 14, RANKINGS: 5}[self.outputs]
 
     @property
     def losses(self) -> tuple[Loss, ...]:
@@ -69,7 +71,7 @@ class Optimal(Rule):
         risk = P.risk(self.loss, decision.output)
         for other in P.contenders(self.loss):
             if other != decision.output:
-                yield Margin(f"beats {spelt(other)}", P.risk(self.loss, other) - risk)
+                yield Margin(f"beats {self.outputs.spelt(other)}", P.risk(self.loss, other) - risk)
 
     def loosened(self, P: Statistics, decision: Decision, error: Fraction) -> Iterator[Margin]:
         return (Margin(m.name, m.value + error * P.one()) for m in self.margins(P, decision))
@@ -78,13 +80,8 @@ class Optimal(Rule):
         return map(Decision, P.optima(self.loss))
 
 
-class OptimalRanking(Optimal):
-    max_n = 5
-    ranks = True
-
-
 def optimal_for(loss: Loss) -> Optimal:
-    return (OptimalRanking if loss.ranks else Optimal)(f"optimal:{loss.name}", loss)
+    return Optimal(f"optimal:{loss.name}", loss, outputs=loss.outputs)
 
 
 @dataclass(frozen=True)

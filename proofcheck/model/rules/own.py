@@ -1,12 +1,12 @@
 """A user's rule."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from proofcheck.errors import InputError
 from proofcheck.model.conventions import AS_WRITTEN, TRACED
 from proofcheck.model.losses import Loss
-from proofcheck.model.outputs import is_ranking
+from proofcheck.model.outputs import outputs_having
 from proofcheck.model.own.function import UserFunction
 from proofcheck.model.own.number import exact_number
 from proofcheck.model.rule import Decision, Margin, Rule
@@ -34,16 +34,11 @@ class Own(Rule):
         raise InputError(f"{self.name} is a Python function, and this needs a built-in rule")
 
     def decisions(self, P: Decidable) -> Iterator[Decision]:
-        yield Decision(self.function.run(P, exact_number, self.ranks))
+        yield Decision(self.function.run(P, exact_number, self.outputs))
 
     def suited_to(self, loss: Loss) -> Rule:
-        return OwnRanking(self.name, self.function) if loss.ranks else self
+        return replace(self, outputs=loss.outputs)
 
     def probed(self, P: Decidable) -> Rule:
-        """The rule for sets or for rankings, whichever it returns here."""
-        ranks = is_ranking(self.function.run(P, exact_number, ranks=None))
-        return OwnRanking(self.name, self.function) if ranks else self
-
-
-class OwnRanking(Own):
-    ranks = True
+        """Return this rule, with the kind of output that its function gives on P."""
+        return replace(self, outputs=outputs_having(self.function.run(P, exact_number, None)))

@@ -2,14 +2,14 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import combinations, groupby, pairwise, permutations, product
 
 from proofcheck.model.conventions import SHARES, TIES, VOTES
 from proofcheck.model.losses import Loss, as_loss
 from proofcheck.model.optimum import cheapest
-from proofcheck.model.outputs import order_of, ranking_of
+from proofcheck.model.outputs import RANKINGS, Outputs, order_of, ranking_of
 from proofcheck.model.rule import Decision, Margin, Rule
 from proofcheck.model.statistics import Decidable, Quantity, Statistics
 
@@ -18,8 +18,9 @@ from .labelwise import towards, votes_for
 _RECALL = as_loss("tp / (tp + fn)")
 
 
+@dataclass(frozen=True)
 class Sorting(Rule):
-    ranks = True
+    outputs: Outputs = field(default=RANKINGS, kw_only=True, repr=False)
 
     @abstractmethod
     def score(self, P: Statistics, i: int) -> Quantity:

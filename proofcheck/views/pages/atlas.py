@@ -68,7 +68,7 @@ def heat_maps(atlas: Atlas) -> dict[str, Figure]:
     """One for sets, and one for rankings."""
     kinds: dict[str, list[WorstCase]] = {}
     for entry in atlas.entries:
-        kind = "rankings" if as_loss(entry.loss).ranks else "sets"
+        kind = as_loss(entry.loss).outputs.plural.removeprefix("label ")
         kinds.setdefault(kind, []).append(entry.results[-1])
     return {kind: heat_map(f"atlas-{kind}", results) for kind, results in kinds.items()}
 

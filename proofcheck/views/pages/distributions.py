@@ -6,7 +6,7 @@ from itertools import groupby
 
 from proofcheck.model.arithmetic import UNBOUNDED
 from proofcheck.model.distribution import Distribution
-from proofcheck.model.outputs import Output, is_ranking, spelt
+from proofcheck.model.outputs import SETS, Output, Outputs, spelt
 from proofcheck.views.blocks import (
     Block,
     Code,
@@ -50,10 +50,8 @@ def witness_page(witness: AnyWitness, rule: str = "the rule") -> Iterator[Block]
         at = f"At ε = {witness.epsilon}," if witness.nudge else "Here"
         yield from _estimate(witness)
     verb = "has a tie and may predict" if witness.tied else "predicts"
-    yield Paragraph(
-        f"{at} {rule} {verb} {in_brief(witness.prediction)} where {in_brief(witness.best)} is "
-        f"best. {_value(witness)}"
-    )
+    prediction, best = (_in_brief(h, witness.outputs) for h in (witness.prediction, witness.best))
+    yield Paragraph(f"{at} {rule} {verb} {prediction} where {best} is best. {_value(witness)}")
 
 
 def _value(witness: AnyWitness) -> str:
@@ -73,10 +71,10 @@ def _estimate(witness: Witness) -> Iterator[Block]:
         yield Paragraph(f"That is the truth. The rule sees the estimates {scores}.")
 
 
-def in_brief(output: Output) -> str:
+def _in_brief(output: Output, outputs: Outputs) -> str:
     """A long labelling is named by its runs of relevant labels."""
-    if len(output) <= MAX_BITS or is_ranking(output):
-        return spelt(output)
+    if len(output) <= MAX_BITS or outputs != SETS:
+        return outputs.spelt(output)
     places = groupby(range(1, len(output) + 1), key=lambda label: output[label - 1])
     runs = [list(labels) for bit, labels in places if bit]
     named = ", ".join(f"{run[0]}..{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)

@@ -34,7 +34,7 @@ class BestFound:
                 self.always_tied.add(region.case.decision)
             return
         # The votes that the decision itself would cast are the ones that favour it most.
-        output, sense = region.case.decision.output, -1 if region.question.rule.ranks else 1
+        output, sense = region.case.decision.output, region.question.rule.outputs.sense
         leads = {pair: sense * (output[pair.i] - output[pair.j]) for pair in region.pairs}
         favourable = {pair: float(lead > 0) if lead else 0.5 for pair, lead in leads.items()}
         point = program.estimate.point

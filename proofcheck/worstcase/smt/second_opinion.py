@@ -9,7 +9,7 @@ import z3
 
 from proofcheck.errors import LimitError
 from proofcheck.model.arithmetic import UNBOUNDED
-from proofcheck.model.outputs import Output, all_labellings
+from proofcheck.model.outputs import SETS, Output, all_labellings
 from proofcheck.model.question import Question
 from proofcheck.progress import Clock
 from proofcheck.smt import Answer, Truth, all_of, any_of, ask, smt_lib
@@ -55,7 +55,7 @@ class SecondOpinion:
 
 
 def require_small_enough(question: Question) -> None:
-    limit = 5 if question.rule.ranks or question.rule.hides_ties else 6
+    limit = 5 if question.rule.outputs != SETS or question.rule.hides_ties else 6
     if question.n > limit:
         raise LimitError(
             f"the plain SMT encoding of {question.rule.name} is limited to n <= {limit}; "
@@ -68,7 +68,7 @@ def second_opinion(
 ) -> SecondOpinion:
     require_small_enough(question)
     rule, n = question.rule, question.n
-    P, outputs = Z3Statistics(n, independent=question.independent), list(rule.outputs(n))
+    P, outputs = Z3Statistics(n, independent=question.independent), list(rule.outputs.every(n))
     seen = Z3Statistics(n, prefix="q") if question.has_estimate else P
     admissible = {
         decision: all_of(

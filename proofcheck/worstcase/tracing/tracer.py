@@ -23,7 +23,7 @@ from proofcheck.model.outputs import Labelling, Output, all_labellings, singleto
 from proofcheck.model.own.function import RuleFailed, UserFunction
 from proofcheck.model.own.number import Exact, exact_number, largest, settle
 from proofcheck.model.question import Question
-from proofcheck.model.tree import Pick, RankingTree, Sum, Tree, answer_for
+from proofcheck.model.tree import Pick, Sum, Tree, answer_for
 from proofcheck.progress import Clock
 from proofcheck.worstcase.lp.feasible import require_satisfiable, some_point, spread_out
 from proofcheck.worstcase.lp.space import Point, Space
@@ -92,7 +92,7 @@ def trace(question: Question, clock: Clock) -> Tree:
 class _Tracer:
     def __init__(self, function: UserFunction, question: Question, clock: Clock) -> None:
         self.function, self.clock, self.rule = function, clock, question.rule
-        rivals = len(list(question.rule.outputs(question.n)))
+        rivals = question.rule.outputs.count(question.n)
         choices = 2 ** (question.n * len(question.disjunctions))
         self.max_paths = min(MAX_CASES // (rivals * choices), MAX_PATHS)
         self.space = _Masses(singletons(question.n))
@@ -118,9 +118,7 @@ class _Tracer:
             leaves.append((self.path, output))
         outputs = {path.answers: output for path, output in leaves}
         tied = frozenset(path.answers for path, _ in leaves if path.is_tied)
-        tree = (RankingTree if self.rule.ranks else Tree)(
-            self.function.name, self.nodes, outputs, tied
-        )
+        tree = Tree(self.function.name, self.nodes, outputs, tied, outputs=self.rule.outputs)
         points = [path.point for path, _ in leaves]
         require_pure(self.rule, [spread_out(space, point) for point in points])
         replay(self.rule, tree, space, self.given, points, self.forks)
@@ -130,7 +128,7 @@ class _Tracer:
         try:
             with self._numbers_settled_afterwards():
                 output = self.function.run(
-                    self.space, lambda f: exact_number(Ratio(self, f)), self.rule.ranks
+                    self.space, lambda f: exact_number(Ratio(self, f)), self.rule.outputs
                 )
         except RuleFailed as error:
             run_plainly(self.rule, spread_out(self.space, self.path.point))  # raises its fault

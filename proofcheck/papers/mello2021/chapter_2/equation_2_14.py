@@ -14,7 +14,6 @@ from proofcheck.checking import (
     claim,
     exhaustively,
     labellings_and_rankings,
-    spelt,
 )
 
 
@@ -38,7 +37,7 @@ def equation_2_14(run: Run, loss: RankingLoss = RANK) -> Finding:
         stated = sum(y[i] - y[j] for i, j in combinations(range(len(y)), 2) if z[i] > z[j])
         if excess == stated:
             return None
-        summary = f"{spelt(z)} loses {excess} more than (1, ..., n), and the sum is {stated}."
+        summary = f"{z} loses {excess} more than (1, ..., n), and the sum is {stated}."
         return Counterexample(summary, Distribution({y: 1}), {"prediction": list(z)})
 
     return exhaustively(

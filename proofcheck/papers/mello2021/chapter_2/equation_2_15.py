@@ -15,7 +15,6 @@ from proofcheck.checking import (
     claim,
     exhaustively,
     labellings_and_rankings,
-    spelt,
 )
 
 
@@ -38,7 +37,7 @@ def equation_2_15(run: Run, factor: int = 1) -> Finding:
         pairs = sum(y) * (len(y) - sum(y))
         if not pairs or RANK_NORMALIZED(y, z) >= factor * Fraction(RANK(y, z), pairs):
             return None
-        summary = f"{spelt(z)} has the losses {RANK_NORMALIZED(y, z)} and {RANK(y, z)}."
+        summary = f"{z} has the losses {RANK_NORMALIZED(y, z)} and {RANK(y, z)}."
         return Counterexample(summary, Distribution({y: 1}), {"prediction": list(z)})
 
     checked = exhaustively(run, "every labelling and ranking", labellings_and_rankings, flaw)

@@ -21,7 +21,6 @@ from proofcheck.checking import (
     marginals_line,
     ranking_of,
     risk_line,
-    spelt,
 )
 
 
@@ -76,8 +75,8 @@ def sorting_minimises(run: Run, sign: int) -> Finding:
         loss, exact = as_printed(P.n), ExactStatistics(P)
         best = min(permutations(z), key=lambda other: sign * exact.risk(loss, other))
         return Counterexample(
-            f"Sorting gives {spelt(z)}, which risks {exact.risk(loss, z)}; "
-            f"{spelt(best)} risks {exact.risk(loss, best)}.",
+            f"Sorting gives {z}, which risks {exact.risk(loss, z)}; "
+            f"{best} risks {exact.risk(loss, best)}.",
             P,
             {"prediction": list(z), "best": list(best)},
             (marginals_line(P), risk_line(loss, P, z), risk_line(loss, P, best)),

@@ -22,7 +22,6 @@ from proofcheck.checking import (
     claim,
     either,
     size_by_size,
-    spelt,
 )
 
 Score = Callable[[Preferences, int], Quantity]
@@ -73,9 +72,9 @@ def is_optimal(run: Run, score: Score, ties: bool) -> Finding:
 def explain(masses: dict[Ranking, Fraction]) -> Counterexample:
     P = Preferences(masses)
     prediction, best = P.rankings()[0], min(P.rankings(), key=P.expected_distance)
-    listed = ", ".join(f"{spelt(z)}: {mass}" for z, mass in masses.items())
+    listed = ", ".join(f"{z}: {mass}" for z, mass in masses.items())
     return Counterexample(
-        f"On {listed}, the rule predicts {spelt(prediction)} at an expected distance of "
-        f"{P.expected_distance(prediction)}; {spelt(best)} has {P.expected_distance(best)}.",
+        f"On {listed}, the rule predicts {prediction} at an expected distance of "
+        f"{P.expected_distance(prediction)}; {best} has {P.expected_distance(best)}.",
         details={"rankings": [{"ranking": z, "probability": str(p)} for z, p in masses.items()]},
     )

@@ -8,7 +8,6 @@ from proofcheck.checking import (
     Run,
     claim,
     exhaustively,
-    spelt,
     squared_rank_distance,
 )
 
@@ -30,7 +29,7 @@ def spearman_formula(run: Run, factor: int = 6) -> Finding:
         centred = [[Fraction(2 * r - size - 1, 2) for r in ranking] for ranking in (first, z)]
         pearson = sum(x * y for x, y in zip(*centred)) / sum(x * x for x in centred[0])
         stated = 1 - Fraction(factor * squared_rank_distance(first, z), size**3 - size)
-        summary = f"{spelt(first)} and {spelt(z)} have the correlation {pearson}, not {stated}."
+        summary = f"{first} and {z} have the correlation {pearson}, not {stated}."
         return None if pearson == stated else Counterexample(summary)
 
     return exhaustively(run, "all rankings", lambda size: permutations(range(1, size + 1)), flaw)

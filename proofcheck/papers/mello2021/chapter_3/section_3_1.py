@@ -27,7 +27,6 @@ from proofcheck.checking import (
     either,
     exhaustively,
     for_every_distribution,
-    spelt,
 )
 from reductions.losses import coverage, search_length
 
@@ -104,7 +103,7 @@ def same_optima(run: Run) -> Finding:
             yield from (Implication(least, most, z), Implication(most, least, z))
 
     return for_every_distribution(
-        run, parts, lambda P, z: Counterexample(f"{spelt(z)} is optimal for one loss alone.", P)
+        run, parts, lambda P, z: Counterexample(f"{z} is optimal for one loss alone.", P)
     )
 
 

@@ -24,7 +24,6 @@ from proofcheck.checking import (
     marginals_line,
     may_output,
     risk_line,
-    spelt,
 )
 
 
@@ -45,7 +44,7 @@ def proposition_3_4(run: Run, start: int = 1) -> Finding:
         y, z = instance
         starts = range(start, len(y) + start)
         stated = len(y) - sum(not any(b for b, rank in zip(y, z) if rank >= s) for s in starts)
-        summary = f"{spelt(z)} has coverage {COVERAGE(y, z)}, and not {stated}."
+        summary = f"{z} has coverage {COVERAGE(y, z)}, and not {stated}."
         return None if COVERAGE(y, z) == stated else Counterexample(summary, Distribution({y: 1}))
 
     checked = exhaustively(run, "every labelling and ranking", labellings_and_rankings, flaw)
@@ -72,7 +71,7 @@ def independent_coverage(run: Run, independent: bool = True) -> Finding:
 
     def explain(P: Distribution, rankings: tuple[Ranking, Ranking]) -> Counterexample:
         working = marginals_line(P), *(risk_line(COVERAGE, P, z) for z in rankings)
-        return Counterexample(f"{spelt(rankings[1])} is better than sorting.", P, working=working)
+        return Counterexample(f"{rankings[1]} is better than sorting.", P, working=working)
 
     return for_every_distribution(run, parts, explain, independent=independent).with_remarks(
         trusts=[RENAMING]
