@@ -1,6 +1,7 @@
 """While a user's code runs: where its prints go, and how it is stopped if it never ends."""
 
 import ctypes
+import signal
 import sys
 import threading
 import time
@@ -66,9 +67,15 @@ def stopping_users_code(timeout: float | None) -> Iterator[None]:
                 elif call and time.monotonic() - since > GRACE:
                     raise_in_thread = ctypes.pythonapi.PyThreadState_SetAsyncExc
                     raise_in_thread(ctypes.c_ulong(thread), ctypes.py_object(Stopped))
+                    if can_wake:  # a call that sleeps or waits sees the exception only then
+                        signal.pthread_kill(thread, signal.SIGURG)
 
+    can_wake = hasattr(signal, "pthread_kill") and thread == threading.main_thread().ident
+    earlier = signal.signal(signal.SIGURG, lambda *_: None) if can_wake else None
     threading.Thread(target=watch, daemon=True).start()
     try:
         yield
     finally:
         is_over.set()
+        if can_wake:
+            signal.signal(signal.SIGURG, earlier or signal.SIG_DFL)
