@@ -2,9 +2,12 @@
 
 import re
 import tomllib
+from bisect import bisect_left
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from functools import reduce
 from io import StringIO
+from operator import getitem
 from pathlib import Path
 from typing import Any
 
@@ -48,17 +51,20 @@ def _parsed(lines: list[str]) -> Any:
 
 
 def _line_of(place: Place, lines: list[str]) -> int:
-    """tomllib keeps no positions, so find the shortest start of the file that has the place."""
-    unfinished = 0  # lines of a value that runs on
-    for count in range(1, len(lines) + 1):
-        try:
-            found = _parsed(lines[:count])
-        except tomllib.TOMLDecodeError:
-            unfinished += 1
-            continue
+    """tomllib keeps no positions, so bisect for the shortest start of the file with the place."""
+
+    def tables_from(count: int) -> Any:
+        """Parse so many lines, and as many more as finish the value that they end in."""
+        while True:
+            with suppress(tomllib.TOMLDecodeError):
+                return _parsed(lines[:count])
+            count += 1
+
+    def has_place(count: int) -> bool:
         with suppress(LookupError):
-            for step in place:
-                found = found[step]
-            return count - unfinished
-        unfinished = 0
-    return _line_of(place[:-1], lines)  # a key that was left to its default
+            reduce(getitem, place, tables_from(count))
+            return True
+        return False
+
+    line = bisect_left(range(len(lines) + 1), True, key=has_place)
+    return line if line <= len(lines) else _line_of(place[:-1], lines)  # a key left to its default
