@@ -42,10 +42,11 @@ class Processes:
         # loky replaces a worker that has grown. No work is lost by that.
         warnings.filterwarnings("ignore", "A worker (was restarted|stopped)", module="loky")
         # Starting a tracker lets interrupts through again, so that must not happen in `submit`.
-        multiprocessing.resource_tracker.ensure_running()
+        if os.name == "posix":
+            multiprocessing.resource_tracker.ensure_running()
         loky.backend.resource_tracker.ensure_running()
         return loky.ProcessPoolExecutor(
-            self._count, initializer=_serve, initargs=[os.getpid()], env=_ONE_THREAD
+            self._count, initializer=serve, initargs=[os.getpid()], env=_ONE_THREAD
         )
 
     def _started(self, call: Callable[[], Any]) -> Any:
@@ -95,7 +96,7 @@ def _interrupts_held() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, earlier)
 
 
-def _serve(parent: int) -> None:
+def serve(parent: int) -> None:
     """The parent stops its workers. If it is killed instead, they notice and leave."""
 
     def follow() -> None:
