@@ -9,7 +9,7 @@ import typer
 from proofcheck.files import make_folder, write_bytes, write_json, write_text
 from proofcheck.progress import Clock
 
-from .invocation import Status, invocation
+from .invocation import invocation
 from .options import SIZES, Coq, Jobs, Json, Scheduler, parse_sizes
 
 
@@ -89,4 +89,5 @@ def report(
             run.line(", ".join(f"{count} {verdict}" for verdict, count in verdicts.most_common()))
         run.line(f"Open {out / 'index.html'}")
         for error in written.errors:
-            run.fail(Status.INTERNAL_ERROR, "internal error", error)
+            with run.reporting_errors():
+                raise error

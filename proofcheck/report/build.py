@@ -11,7 +11,7 @@ from proofcheck.checking.claim import Claim
 from proofcheck.checking.evidence import coq_files
 from proofcheck.checking.files import is_claims_file
 from proofcheck.coq import require_coq
-from proofcheck.errors import InputError
+from proofcheck.errors import InputError, InternalError, WorkLost
 from proofcheck.files import make_folder, read_bytes, write_bytes
 from proofcheck.jobs.folder import FORMAT, Document
 from proofcheck.jobs.runner import Job, run_jobs
@@ -110,8 +110,9 @@ def _checked(subject: Claim | str, coq: bool, part: int) -> Document:
         result = claim.check(coq=coq)
     except Exception as error:  # one entry must not hide the others
         if claim.origin.file and isinstance(error, InputError):
-            raise InputError(f"{claim.id}: {error}") from None
-        return {"results": [], "errors": [f"{claim.id}: {type(error).__name__}: {error}"]}
+            return {"results": [], "errors": [InputError(f"{claim.id}: {error}")]}
+        kind = WorkLost if isinstance(error, WorkLost) else InternalError
+        return {"results": [], "errors": [kind(f"{claim.id}: {type(error).__name__}: {error}")]}
     return {"results": [result], "errors": []}
 
 

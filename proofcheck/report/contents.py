@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from proofcheck.checking.evidence import evidence_files
 from proofcheck.checking.results import Result
+from proofcheck.errors import ProofcheckError
 from proofcheck.jobs.folder import Document
 from proofcheck.prover.atlas import Atlas
 
@@ -14,7 +15,7 @@ from .saved import Reopened
 class Report:
     saved: list[Reopened]
     results: list[Result] = field(default_factory=list)
-    errors: list[str] = field(default_factory=list)
+    errors: list[ProofcheckError] = field(default_factory=list)
     atlas: Atlas | None = None
 
     def evidence(self) -> dict[str, str]:
@@ -32,5 +33,5 @@ class Report:
             "results": [result.to_json() for result in self.results],
             "saved": [saved.document for saved in self.saved if saved.document],
             "atlas": self.atlas.to_json() if self.atlas else [],
-            "errors": self.errors,
+            "errors": list(map(str, self.errors)),
         }

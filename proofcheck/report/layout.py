@@ -93,7 +93,8 @@ def _anchor(source: Source) -> str:
 
 def _body(report: Report, files: Mapping[str, str]) -> Iterator[Block]:
     if report.errors:
-        yield from (Heading(2, "Could not be checked", "errors"), Bullets(report.errors))
+        yield Heading(2, "Could not be checked", "errors")
+        yield Bullets(list(map(str, report.errors)))
     if saved_pages := [saved for saved in report.saved if saved.page]:
         yield Heading(2, "Saved results", "saved")
     for saved in saved_pages:
