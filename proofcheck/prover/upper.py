@@ -111,8 +111,8 @@ class _Search:
     def __init__(self, target: Target, clock: Clock) -> None:
         self.target, self.clock, self.regions = target, clock, 0
         self.subject = Subject(**target.question.names)
-        self.shapes = Shapes(target.question.names, target.bound)
         period = period_of(target.bound, target.start)
+        self.shapes = Shapes(target.question.names, target.bound)
         self.outline = UpperBound(
             parse(target.bound, ["n"]), target.start, period, target.start, {}, None
         )
