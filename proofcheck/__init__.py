@@ -7,7 +7,7 @@ from .errors import InputError, InternalError, LimitError, ProofcheckError
 from .verdicts import Verdict
 
 if TYPE_CHECKING:
-    from .checking.files.python_form import statement
+    from .checking.files.entries import statement
     from .checking.results import Result
     from .decoding.decoder import decode
     from .decoding.results import Decoding
@@ -69,7 +69,7 @@ __all__ = [
 # Imported on first use, so that `--help` does not wait for the solvers.
 _HOMES = {
     "papers.index": ("check", "claims"),
-    "checking.files.python_form": ("statement",),
+    "checking.files.entries": ("statement",),
     "checking.results": ("Result",),
     "decoding.decoder": ("decode",),
     "decoding.results": ("Decoding",),

@@ -23,6 +23,10 @@ class Clock:
         """These seconds, or as many of them as are left."""
         return min(seconds, max(self._deadline - time.monotonic(), 0))
 
+    def is_late(self, seconds: float) -> bool:
+        """Return whether the deadline passed more than these seconds ago."""
+        return time.monotonic() > self._deadline + seconds
+
     def within(self, seconds: float) -> "Clock":
         """A clock for one part of the work, which stops after these seconds at the latest."""
         return Clock(self.allowance(seconds), self._progress)

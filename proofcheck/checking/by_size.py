@@ -1,12 +1,14 @@
 """Checking a claim on every instance of a size: by listing them, or by asking Z3."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any, NamedTuple, TypeVar
 
 from counterexamples.shrinking import shrink, simple_tables
 from proofcheck.errors import InternalError
+from proofcheck.kernel.verdict import Shown
 from proofcheck.model.distribution import Distribution
 from proofcheck.model.exact import ExactStatistics
 from proofcheck.model.outputs import Output, all_labellings
@@ -14,6 +16,7 @@ from proofcheck.model.statistics import Statistics
 from proofcheck.model.working import marginals_line
 from proofcheck.smt import Truth, ask, negation, rational
 from proofcheck.verdicts import Verdict
+from proofcheck.worstcase.checked import weighed
 from proofcheck.worstcase.smt.statistics import Z3Statistics
 
 from .certified import listed, unsettled
@@ -32,29 +35,24 @@ def size_by_size(
     run: Run, what: str, evidence: Evidence, flaw: Callable[[int], Counterexample | None]
 ) -> Finding:
     """`flaw` settles one size. `what` names the instances, as in "every graph"."""
-    settled: list[int] = []
+    shown = []
     for n in run.clock.each(run.sizes, f"checking {what}"):
-        try:
+        with suppress(Unsettled):
             found = flaw(n)
-        except Unsettled:
-            continue
-        if found:
-            return Finding(
-                verdict=Verdict.REFUTED,
-                scope=f"at n = {n}",
-                evidence=(evidence,),
-                sizes=(*settled, n),
-                counterexample=found,
-            )
-        settled.append(n)
-    complete = bool(settled) and len(settled) == len(run.sizes)
+            shown.append(Shown(holds=not found, n=n, by=found))
+            if found:
+                break
+    verdict, settled, failure = weighed(shown, 0, run.sizes)
+    scope = f"for {what} at n = {listed(settled)}"
+    if verdict == Verdict.UNDECIDED:
+        why = "time ran out" if not run.clock.allowance(1) else "the check could not decide"
+        scope = unsettled(run.sizes, settled, why)
     return Finding(
-        verdict=Verdict.VERIFIED if complete else Verdict.UNDECIDED,
-        scope=f"for {what} at n = {listed(settled)}"
-        if complete
-        else unsettled(run.sizes, settled, timed_out=True),
-        evidence=(evidence,) if settled else (),
-        sizes=tuple(settled),
+        verdict=verdict,
+        scope=f"at n = {failure.n}" if failure else scope,
+        evidence=(evidence,) if shown else (),
+        sizes=tuple(x.n for x in shown),
+        counterexample=failure and failure.by,
     )
 
 

@@ -1,163 +1,181 @@
-"""Checking a stated worst-case regret, size by size, against certificates."""
+"""Telling what the gate made of a stated worst case: the scope, the rows and the counterexample."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import lru_cache, partial
-from typing import Literal
+from functools import cached_property
 
+from proofcheck.kernel.verdict import AtSize, Judgement, RegretStatement, Shown, bounds_at
 from proofcheck.model.arithmetic import bound_at
 from proofcheck.model.distribution import Distribution
 from proofcheck.model.losses import Loss
-from proofcheck.model.question import Question
 from proofcheck.model.working import risk_line
-from proofcheck.progress import Clock
+from proofcheck.prover.certificates import cases_in, judged_by_theorems
+from proofcheck.prover.theorem import Theorem
 from proofcheck.verdicts import Verdict
 from proofcheck.worstcase.grouped import GroupedWitness
-from proofcheck.worstcase.result import WorstCase
-from proofcheck.worstcase.supremum import certify
-from proofcheck.worstcase.witness import AnyWitness, Witness, witness_at
+from proofcheck.worstcase.result import WorstCase, about_rounding, evidence_of
+from proofcheck.worstcase.witness import AnyWitness
 
-from .results import Counterexample, Finding, Row
-from .run import Run
-
-Relation = Literal["==", "<=", ">="]
+from .results import Counterexample, Established, Evidence, Finding, Row
 
 
-def supremum_is(
-    run: Run,
-    asked: Question,
-    relation: Relation,
-    stated: str | Callable[[int], Fraction],
-    splits: int | None = None,
-    solved: Callable[[int], WorstCase | None] = lambda n: None,
-) -> Finding:
-    """Whether the supremum of the regret stands in this relation to a formula in n.
+@dataclass(frozen=True)
+class Dossier:
+    """All that was gathered about a statement. `cases` are the worst cases at the asked sizes."""
 
-    `solved` may have the worst case at some sizes already.
-    """
-    value_at = partial(bound_at, stated) if isinstance(stated, str) else stated
+    statement: RegretStatement
+    loss: Loss
+    sizes: Sequence[int]
+    cases: Sequence[WorstCase]
+    theorems: Sequence[Theorem] = ()
 
-    def worst_case(question: Question) -> WorstCase:
-        value, known = value_at(question.n), solved(question.n)
-        if known and known.upper == known.lower <= value:
-            return known
-        return _certified(question, run.clock, value, splits)
+    @cached_property
+    def judgement(self) -> Judgement:
+        return judged_by_theorems(self.statement, self.theorems, self.cases, self.sizes)
 
-    questions = [replace(asked, n=n) for n in run.sizes]
-    worst_cases = tuple(
-        worst_case(question)
-        for question in run.clock.each(questions, f"{asked.rule.name} under {asked.loss.name} loss")
-    )
-    rows = tuple(Row(w.n, value_at(w.n), w.lower, w.upper) for w in worst_cases)
-    counterexamples = (
-        counterexample_to(asked, w, row.stated, relation) for w, row in zip(worst_cases, rows)
-    )
-    counterexample = next(filter(None, counterexamples), None)
-    settled = [row.n for row in rows if _holds(row, relation)]
-    if counterexample:
-        verdict, scope = Verdict.REFUTED, f"at n = {counterexample.details['n']}"
-    elif settled and len(settled) == len(questions):
-        verdict, scope = Verdict.VERIFIED, f"for every distribution at n = {listed(settled)}"
-    else:
-        timed_out = len(rows) < len(questions) or any(w.timed_out for w in worst_cases)
-        verdict, scope = Verdict.UNDECIDED, unsettled(run.sizes, settled, timed_out)
-
-    def flaw(found: Distribution | Witness) -> Counterexample | None:
-        """Under an error a distribution does not say what the rule sees, so a witness is needed."""
-        P = found.distribution if isinstance(found, Witness) else found
-        question, most = replace(asked, n=P.n), value_at(P.n)
-        witness = found if isinstance(found, Witness) else witness_at(question, P)
-        counts = relation != ">=" and question.allows(P) and witness.value > most
-        return _exceeding(asked.rule.name, asked.loss, witness, most) if counts else None
-
-    return Finding(
-        flaw=flaw,
-        verdict=verdict,
-        scope=scope,
-        evidence=("certificate",) if rows else (),
-        sizes=tuple(row.n for row in rows) if counterexample else tuple(settled),
-        rows=rows,
-        worst_cases=tuple(replace(worst, bound=None) for worst in worst_cases),
-        counterexample=counterexample,
-    )
-
-
-@lru_cache(maxsize=32)  # a claim and its extensions often ask about the same worst cases
-def _certified(question: Question, clock: Clock, bound: Fraction, splits: int | None) -> WorstCase:
-    return certify(question, clock, bound=bound, splits=splits)
-
-
-def _holds(row: Row, relation: Relation) -> bool:
-    at_most = row.upper is not None and row.upper <= row.stated
-    at_least = row.lower >= row.stated
-    return {"<=": at_most, ">=": at_least, "==": at_most and at_least}[relation]
-
-
-def counterexample_to(
-    question: Question, worst: WorstCase, stated: Fraction, relation: Relation
-) -> Counterexample | None:
-    details = {"n": worst.n, "stated": str(stated)}
-    if relation != ">=" and worst.lower > stated:
-        return _exceeding(worst.rule, question.loss, worst.counterexample or worst.witness, stated)
-    if relation != "<=" and worst.upper is not None and worst.upper < stated:
-        summary = (
-            f"A certificate shows that no regret at n = {worst.n} exceeds {worst.upper}, "
-            f"short of the stated {stated}."
+    def finding(self, proved_as: Established) -> Finding:
+        """`proved_as` is the statement in words, which only a proof may carry."""
+        verdict, holds_at, failure = self.judgement
+        plain = Finding(
+            verdict=Verdict.UNDECIDED,
+            scope="",
+            evidence=_evidence(self.cases),
+            sizes=holds_at,
+            rows=self._rows(),
+            worst_cases=_as_evidence(self.cases),
         )
-        return Counterexample(summary, None, details | {"upper": str(worst.upper)})
-    return None
+        if failure:
+            return self._refuted(plain, failure)
+        if verdict == Verdict.PROVED:
+            return replace(
+                plain,
+                verdict=Verdict.PROVED,
+                scope=proved_as.scope,
+                established=proved_as,
+                evidence=("certificate",),
+                certificates=self._certificates(),
+            )
+        given = " and ".join(self.statement.topic.given)
+        whose = "every distribution" + (" without a tie" if self.statement.tie_free else "")
+        holds = f"for {whose} at n = {listed(holds_at)}" + (f", given {given}" if given else "")
+        scope = holds if verdict == Verdict.VERIFIED else self._why_undecided()
+        return replace(plain, verdict=verdict, scope=scope)
+
+    def counterexample(self, failure: Shown) -> Counterexample:
+        n, worst = failure.n, self._case_behind(failure)
+        stated = bound_at(self.statement.bound, n)
+        if worst and failure.part != "lower":
+            shown = worst.counterexample or worst.witness
+            found = _exceeding(worst.rule, self.loss, shown, stated, failure.part == "strict")
+            return replace(found, instance=worst)
+        is_theorem = isinstance(failure.by, AtSize)
+        known = bounds_at(failure.by.theorem.claim, n) if is_theorem else failure.by.claim
+        measure = "ratio" if self.statement.topic.ratio else "regret"
+        if failure.part == "lower":
+            ties = " without a tie" if known.without_ties else ""
+            side, shows = "upper", f"no {measure}{ties} at n = {n} exceeds {known.upper}, short of"
+        else:
+            side, shows = "lower", f"the worst {measure} at n = {n} is {known.lower} or more, above"
+        details = {"n": n, "stated": str(stated), side: str(getattr(known, side))}
+        summary = f"A certificate shows that {shows} the stated {stated}."
+        return Counterexample(summary, None, details, instance=worst or self.theorems[-1])
+
+    def _case_behind(self, failure: Shown) -> WorstCase | None:
+        cases = (w for w in (*self.cases, *cases_in(self.theorems)) if w.n == failure.n)
+        return next((worst for worst in cases if failure.by in evidence_of(worst)), None)
+
+    def _refuted(self, plain: Finding, failure: Shown) -> Finding:
+        worst, found = self._case_behind(failure), self.counterexample(failure)
+        scope, sizes = f"at n = {failure.n}", tuple(row.n for row in plain.rows)
+        refuted = replace(plain, verdict=Verdict.REFUTED, scope=scope, counterexample=found)
+        if any(worst is case for case in self.cases):
+            return replace(refuted, sizes=sizes)
+        return replace(
+            refuted,
+            evidence=_evidence([worst]) if worst else ("certificate",),
+            sizes=(failure.n,),
+            worst_cases=_as_evidence([worst] if worst else []),
+            certificates={} if worst else self._certificates(),
+        )
+
+    def _rows(self) -> tuple[Row, ...]:
+        """Where a size was solved without ties too, that is its row if the statement is so."""
+        by_n = {w.n: w for w in self.cases if self.statement.tie_free or not w.without_ties}
+        bound = self.statement.bound
+        return tuple(Row(n, bound_at(bound, n), w.lower, w.upper) for n, w in by_n.items())
+
+    def _certificates(self) -> dict[str, str]:
+        """By part. Only a theorem about an upper bound has that as its `bound`."""
+        found = {"upper" if x.bound else "lower": x.certificate for x in self.theorems}
+        found |= {f"n{worst.n}": worst.certificate for worst in cases_in(self.theorems)}
+        return {part: text for part, text in found.items() if text}
+
+    def _why_undecided(self) -> str:
+        claim, settled = self.statement, self.judgement.holds_at
+        left = [worst for worst in self.cases if worst.n not in settled]
+        if {worst.n for worst in self.cases} < set(self.sizes) or any(w.timed_out for w in left):
+            return unsettled(self.sizes, settled, "time ran out")
+        for worst in left:
+            if why := about_rounding(worst, bound_at(claim.bound, worst.n)) or worst.note:
+                return unsettled(self.sizes, settled, why[0].lower() + why[1:].rstrip("."))
+        if any(worst.lower != worst.upper for worst in left):
+            return unsettled(self.sizes, settled, "the bounds leave a gap")
+        if claim.strict and any(w.upper == bound_at(claim.bound, w.n) for w in left):
+            return unsettled(self.sizes, settled, "no certificate shows that the bound is strict")
+        return unsettled(self.sizes, settled, "the worst case that was found has a tie")
 
 
-def _exceeding(rule: str, loss: Loss, witness: AnyWitness, stated: Fraction) -> Counterexample:
+def _evidence(cases: Sequence[WorstCase]) -> tuple[Evidence, ...]:
+    certified: tuple[Evidence, ...] = ("certificate",) if any(w.certificate for w in cases) else ()
+    return certified if all(w.certificate for w in cases) else (*certified, "search", "witness")
+
+
+def _as_evidence(cases: Sequence[WorstCase]) -> tuple[WorstCase, ...]:
+    """The statement has the verdict, so its worst cases need none of their own."""
+    return tuple(replace(worst, bound=None) for worst in cases)
+
+
+def _exceeding(
+    rule: str, loss: Loss, witness: AnyWitness, stated: Fraction, reaching: bool
+) -> Counterexample:
+    measure, spelt = "regret" if witness.ratio is None else "ratio", loss.outputs.spelt
+    beyond = "which reaches" if reaching and witness.value == stated else "above"
+    value = f"{witness.value}, {beyond} the stated {stated}."
+    details = witness.to_json() | {"n": len(witness.prediction), "stated": str(stated)}
     if isinstance(witness, GroupedWitness):
-        return _exceeding_by_groups(rule, witness, stated)
-    P, spelt = witness.distribution, loss.outputs.spelt
-    summary = (
-        f"{rule} {'may predict' if witness.tied else 'predicts'} "
-        f"{spelt(witness.prediction)} where {spelt(witness.best)} is best: "
-        f"its {_measure(witness)} is {witness.value}, above the stated {stated}."
-    )
-    working = tuple(risk_line(loss, P, h) for h in (witness.prediction, witness.best))
-    details = witness.to_json() | {"n": P.n, "stated": str(stated)}
-    if isinstance(seen := witness.estimate, Distribution):
-        working = (
-            f"The estimate: {', '.join(f'{y}: {x}' for y, x in seen.to_json().items())}",
-            *working,
+        groups = witness.labels_of_groups()
+        working = tuple(
+            f"{mass} evenly on {', '.join(f'{k} of {group}' for k, group in zip(counts, groups))}"
+            for counts, mass in witness.atoms
         )
+        P = witness.distribution if witness.is_listable else None
+        return Counterexample(f"The {measure} of {rule} is {value}", P, details, working)
+    summary = (
+        f"{rule} {'may predict' if witness.tied else 'predicts'} {spelt(witness.prediction)} "
+        f"where {spelt(witness.best)} is best: its {measure} is {value}"
+    )
+    P, seen = witness.distribution, witness.estimate
+    working = tuple(risk_line(loss, P, h) for h in (witness.prediction, witness.best))
+    if isinstance(seen, Distribution):
+        masses = ", ".join(f"{y}: {mass}" for y, mass in seen.to_json().items())
+        working = (f"The estimate: {masses}", *working)
     elif seen:
         working = (f"The estimated scores: {', '.join(map(str, seen))}", *working)
-    return Counterexample(summary, P, details, working, instance=witness if seen else P)
+    return Counterexample(summary, P, details, working)
 
 
-def _measure(witness: AnyWitness) -> str:
-    return "regret" if witness.ratio is None else "ratio"
-
-
-def _exceeding_by_groups(rule: str, witness: GroupedWitness, stated: Fraction) -> Counterexample:
-    groups = witness.labels_of_groups()
-    working = tuple(
-        f"{atom.mass} evenly on {', '.join(f'{k} of {g}' for k, g in zip(atom.relevant, groups))}"
-        for atom in witness.atoms
-    )
-    summary = f"The {_measure(witness)} of {rule} is {witness.value}, above the stated {stated}."
-    details = witness.to_json() | {"n": sum(witness.groups), "stated": str(stated)}
-    return Counterexample(
-        summary, witness.distribution if witness.is_listable else None, details, working
-    )
-
-
-def unsettled(sizes: Sequence[int], settled: Sequence[int], timed_out: bool) -> str:
-    """The scope of an undecided verdict: why, where, and what is known."""
+def unsettled(sizes: Sequence[int], settled: Sequence[int], why: str) -> str:
+    """Return the scope of an undecided verdict: where, why, and what is known."""
     if not sizes:
         return "as none of the sizes asked for applies"
     where = listed([n for n in sizes if n not in settled])
     known = f"; it holds at n = {listed(settled)}" if settled else ""
-    return f"at n = {where}: {'time ran out' if timed_out else 'the bounds leave a gap'}{known}"
+    return f"at n = {where}: {why}{known}"
 
 
 def listed(sizes: Sequence[int]) -> str:
-    """As `--n` takes them: 2..5, or 4, 8."""
+    """Return sizes as `--n` takes them: 2..5, or 4, 8."""
     if len(sizes) > 2 and list(sizes) == list(range(sizes[0], sizes[-1] + 1)):
         return f"{sizes[0]}..{sizes[-1]}"
     return ", ".join(map(str, sizes))

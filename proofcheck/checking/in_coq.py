@@ -5,11 +5,12 @@ import warnings
 from dataclasses import replace
 
 from proofcheck.coq import CoqTheorem, check_certificate, check_theorem
-from proofcheck.errors import InternalError
+from proofcheck.kernel.verdict import Shown
 from proofcheck.progress import Clock
 from proofcheck.verdicts import Verdict
+from proofcheck.worstcase.checked import weighed
 
-from .results import Established, Finding
+from .results import Established, Finding, shown_by
 
 SECONDS = 600  # for one file
 
@@ -28,11 +29,9 @@ def with_theorem(finding: Finding, theorem: CoqTheorem, clock: Clock) -> Finding
     clock.report(f"Coq: {theorem.name}", 0, 0)
     if not (checked := check_theorem(theorem, seconds)):
         return replace(finding, scope=f"{finding.scope}; its proof did not pass: {checked.reason}")
-    if finding.verdict == Verdict.REFUTED:
-        raise InternalError("a proof in Coq and a counterexample contradict each other")
     return replace(
         finding,
-        verdict=Verdict.PROVED,
+        verdict=weighed([*shown_by(finding), Shown(True, 0, onward=True)], 0, ()).verdict,
         established=Established(theorem.statement, theorem.scope),
         scope=theorem.scope,
         evidence=("coq",),

@@ -6,15 +6,19 @@ from fractions import Fraction
 from typing import Any, Literal
 
 from proofcheck.errors import InternalError
+from proofcheck.kernel.verdict import Shown
 from proofcheck.model.distribution import Distribution
 from proofcheck.notebook import ShownInNotebook
 from proofcheck.symbolic.obligations import Obligation
 from proofcheck.verdicts import Verdict
+from proofcheck.worstcase.checked import weighed
 from proofcheck.worstcase.result import WorstCase
 
 from .source import UNPUBLISHED, Source
 
-Evidence = Literal["certificate", "coq", "symbolic", "smt", "exhaustive", "sampling"]
+Evidence = Literal[
+    "certificate", "coq", "symbolic", "smt", "exhaustive", "search", "witness", "sampling"
+]
 Kind = Literal["misprint", "edge-case", "substantive"]
 
 
@@ -96,7 +100,7 @@ class Related:
 
 @dataclass(frozen=True)
 class Established:
-    """A formal statement that was proved. Only `Statement.check` and a run of Coq make one."""
+    """A formal statement that was proved. It is attached only where the gate has said so."""
 
     text: str
     scope: str
@@ -168,18 +172,21 @@ class Finding:
         return replace(self, scope=f"{self.scope}, with {values}") if is_verified else self
 
     def if_refuted(self, kind: Kind, repair: str, check: Callable[[], "Finding"]) -> "Finding":
-        """Say how grave a refutation is, and check its repair, on the counterexample too."""
+        """Say how grave a refutation is, and add the counterexample to its repair's evidence."""
         if self.verdict != Verdict.REFUTED:
             return self
         repaired, instance = check(), self.counterexample and self.counterexample.instance
         can_apply = repaired.flaw is not None and instance is not None
         if not can_apply and repaired.verdict == Verdict.VERIFIED:
             raise InternalError(f"the repair {repair!r} cannot be checked on the counterexample")
-        if found := can_apply and repaired.flaw and repaired.flaw(instance):
+        found = repaired.flaw(instance) if repaired.flaw and can_apply else None
+        shown = [*shown_by(repaired), *([Shown(False, _size_of_failure(self))] if found else [])]
+        if weighed(shown, 0, ()).failure and not repaired.counterexample:
             scope = "on the counterexample that it should repair"
             repaired = Finding(verdict=Verdict.REFUTED, scope=scope, counterexample=found)
         elif repaired.verdict == Verdict.VERIFIED:
-            repaired = replace(repaired, scope=f"{repaired.scope}, and on the counterexample")
+            scope = f"{repaired.scope}; the counterexample does not refute it"
+            repaired = replace(repaired, scope=scope)
         return replace(self, kind=kind, repair=Related(repair, repaired))
 
     def with_each_changed(self, change: Callable[["Finding"], "Finding"]) -> "Finding":
@@ -221,6 +228,20 @@ class Finding:
             "sizes": list(self.sizes),
             **{name: value for name, value in optional.items() if value},
         }
+
+
+def shown_by(finding: Finding) -> list[Shown]:
+    """Return a finding as evidence for the gate, so that more can be weighed against it."""
+    if finding.verdict == Verdict.REFUTED:
+        return [Shown(False, _size_of_failure(finding))]
+    if finding.verdict == Verdict.PROVED:
+        return [Shown(True, 0, onward=True)]
+    return [Shown(True, n) for n in finding.sizes if finding.verdict != Verdict.SUPPORTED]
+
+
+def _size_of_failure(finding: Finding) -> int:
+    details = finding.counterexample.details if finding.counterexample else {}
+    return int(details.get("n", max(finding.sizes, default=0)))
 
 
 def _related_json(key: str, related: Related) -> dict[str, Any]:

@@ -188,7 +188,7 @@ def _outcome(
 
 def _cheap_worst_cases(rule: Rule, losses: list[Loss], n: int, clock: Clock) -> dict[str, Fraction]:
     cheap = [loss for loss in losses if n <= _cheap_up_to(rule, loss)]
-    questions = (Question(rule, loss, n) for loss in clock.each(cheap, "worst cases"))
+    questions = (Question(rule, loss, n=n) for loss in clock.each(cheap, "worst cases"))
     solved = (certify(question, Clock(), splits=0) for question in questions)
     return {worst.loss: worst.lower for worst in solved if worst.lower == worst.upper}
 

@@ -9,6 +9,7 @@ Copy this folder anywhere and run `python -S -m kernel FILE`. Every certificate 
     reading.py      strict JSON
     limits.py       caps on the work
 
+verdict.py turns a statement and the verified claims into a verdict.
 Beyond those, a certificate for one n needs only `one_n/`, and one for every n only `all_n/`.
 """
 

@@ -1,5 +1,8 @@
 """The four kinds of certificate. `verify` is the only way to a verified claim."""
 
+from collections.abc import Callable
+from typing import Any
+
 from .all_n.certificate import (
     InequalityCertificate,
     RegretCertificate,
@@ -7,22 +10,39 @@ from .all_n.certificate import (
     read_regret,
 )
 from .all_n.check import VerifiedForAllN, verify_inequality, verify_regret
+from .errors import Rejected, quoted
 from .one_n.certificate import CertificateAtOneN, TransferCertificate, read_one_n, read_transfer
 from .one_n.check import Verified, verify_at_one_n
 from .one_n.transfer import VerifiedTransfer, verify_transfer
 from .one_n.upper import Progress
-from .reading import load
+from .reading import FORMAT, load
 
 Certificate = CertificateAtOneN | TransferCertificate | RegretCertificate | InequalityCertificate
 
 
+_READERS: dict[str, Callable[[dict[str, Any]], Certificate]] = {
+    CertificateAtOneN.kind: read_one_n,
+    TransferCertificate.kind: read_transfer,
+    RegretCertificate.kind: read_regret,
+    InequalityCertificate.kind: read_inequality,
+}
+
+
 def read(text: str | bytes) -> Certificate:
-    """Parse a certificate without checking it. A file shows its kind by its claim's keys."""
+    """Parse a certificate without checking it."""
     document = load(text)
+    kind = _kind_by_keys(document) if document["format"] == FORMAT else document.pop("kind", None)
+    if kind not in list(_READERS):
+        raise Rejected(f"the kind must be one of {', '.join(_READERS)}, found {quoted(kind)}")
+    return _READERS[kind](document)
+
+
+def _kind_by_keys(document: dict[str, Any]) -> str:
+    """A file of the first format does not name its kind, but its claim's keys show it."""
     keys = document["claim"] if isinstance(document.get("claim"), dict) else {}
     if "from" in keys:
-        return read_inequality(document) if "smaller" in keys else read_regret(document)
-    return read_transfer(document) if "segments" in keys else read_one_n(document)
+        return "inequality" if "smaller" in keys else "all-n"
+    return "transfer" if "segments" in keys else "one-n"
 
 
 def verify(

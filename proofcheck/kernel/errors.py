@@ -1,4 +1,4 @@
-"""The kernel's one error, and how untrusted values appear in its message."""
+"""The kernel's errors, and how untrusted values appear in their messages."""
 
 from decimal import Context
 from fractions import Fraction
@@ -6,6 +6,10 @@ from fractions import Fraction
 
 class Rejected(Exception):
     """The input is malformed, or does not prove what it claims. The message says why."""
+
+
+class TooLarge(Rejected):
+    """The input may be right, but checking it would pass a cap on the work."""
 
 
 def quoted(value: object) -> str:

@@ -11,9 +11,10 @@ import operator
 import re
 from collections.abc import Callable, Collection, Mapping
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, NamedTuple
 
-from .errors import Rejected, quoted
+from .errors import Rejected, TooLarge, quoted
 
 MAX_LENGTH = 300
 MAX_DEPTH = 30
@@ -34,6 +35,11 @@ Operations = Mapping[str, Callable[..., Any]]
 
 
 def parse(text: str, variables: Collection[str] = ()) -> Expression:
+    return _parsed(text, tuple(variables))
+
+
+@lru_cache(maxsize=1024)
+def _parsed(text: str, variables: tuple[str, ...]) -> Expression:
     if len(text) > MAX_LENGTH:
         raise Rejected(f"an expression may have {MAX_LENGTH} characters, not {len(text)}")
     parser = _Parser(text, variables)
@@ -52,7 +58,9 @@ class _Parser:
 
     def expect(self, token: str) -> None:
         if self.take(token) is None:
-            raise Rejected(f"expected {_named(token)}, found {_named(self.tokens[0])}")
+            found = self.tokens[0]
+            hint = "; write * for a product" if found == "(" or found.isalnum() else ""
+            raise Rejected(f"expected {_named(token)}, found {_named(found)}{hint}")
 
     def sum(self, depth: int) -> Expression:
         left = self.product(depth)
@@ -115,8 +123,8 @@ def divide(top: Fraction, bottom: Fraction) -> Fraction:
 def _power(base: Fraction, exponent: Fraction) -> Fraction:
     if exponent.denominator != 1:
         raise Rejected(f"an exponent must be an integer, not {exponent}")
-    if abs(exponent) > MAX_BITS:
-        raise Rejected(f"an exponent may be {MAX_BITS} at most, not {exponent}")
+    if abs(exponent) > MAX_BITS and base not in (-1, 0, 1):
+        raise TooLarge(f"an exponent may be {MAX_BITS} at most, not {exponent}")
     value = base ** abs(exponent.numerator)
     return value if exponent >= 0 else divide(Fraction(1), value)
 
@@ -135,6 +143,13 @@ EXACT: Operations = {
 }
 
 
+def _divide_strictly(top: Fraction, bottom: Fraction) -> Fraction:
+    return divide(Fraction(1), bottom) * top
+
+
+STRICT: Operations = {**EXACT, "/": _divide_strictly}  # outside a loss, 0/0 has no meaning
+
+
 def evaluate(
     expression: Expression, values: Mapping[str, Any], operations: Operations = EXACT
 ) -> Any:
@@ -147,5 +162,5 @@ def evaluate(
     if isinstance(value, int):
         value = Fraction(value)
     if isinstance(value, Fraction) and max(abs(value.numerator), value.denominator) >> MAX_BITS:
-        raise Rejected(f"a value in the expression needs more than {MAX_BITS} bits")
+        raise TooLarge(f"a value in the expression needs more than {MAX_BITS} bits")
     return value

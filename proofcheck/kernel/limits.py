@@ -3,9 +3,7 @@
 from collections.abc import Iterable
 from math import lcm
 
-from .errors import Rejected
-
-TOO_MUCH_WORK = "too much work"
+from .errors import TooLarge
 
 MAX_BYTES = 1 << 26  # of the text
 MAX_VALUES = 3_000_000  # in the JSON, each of which takes far more memory than its text
@@ -35,7 +33,7 @@ MAX_PRODUCTS = 1_000_000  # of terms, to multiply two polynomials
 
 def require_at_most(limit: int, found: int, what: str) -> None:
     if found > limit:
-        raise Rejected(f"{TOO_MUCH_WORK}: {what} is limited to {limit:,}")
+        raise TooLarge(f"too much work: {what} is limited to {limit:,}")
 
 
 def common_denominator(denominators: Iterable[int]) -> int:

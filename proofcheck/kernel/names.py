@@ -34,6 +34,20 @@ _COUNT = "[1-9][0-9]{0,5}"
 OWN = r"[\w.-]+\.py:[\w.<>-]+"  # the name of a user's function
 
 
+class Topic(NamedTuple):
+    """The names that say what a claim is about. They are compared as they are spelt."""
+
+    rule: str
+    loss: str
+    given: tuple[str, ...] = ()
+    error: str | None = None
+    ratio: bool = False
+
+    @classmethod
+    def of(cls, claim: Any) -> "Topic":
+        return cls(claim.rule, claim.loss, claim.given, claim.error, claim.ratio)
+
+
 def set_loss_formula(name: str) -> Expression:
     text = SET_LOSSES.get(name, name)
     if name.startswith("fbeta:"):

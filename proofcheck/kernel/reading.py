@@ -8,7 +8,7 @@ from typing import Any, NoReturn, TypeVar
 from .errors import Rejected, quoted
 from .limits import MAX_BYTES, MAX_GIVEN, MAX_VALUES, require_at_most
 
-FORMAT = 1
+FORMAT, LATEST_FORMAT = 1, 2  # the first is written wherever it serves, so that old kernels read it
 
 _NUMBER = re.compile(r"-?[0-9]{1,4000}(/[1-9][0-9]{0,3999})?")
 _KINDS = {dict: "an object", list: "a list", str: "a string", int: "an integer", bool: "a boolean"}
@@ -27,8 +27,8 @@ def load(text: str | bytes) -> dict[str, Any]:
     except (ValueError, RecursionError) as error:
         raise Rejected(f"not valid JSON: {error}") from None
     version = typed(document, dict, "a certificate").get("format")
-    if type(version) is not int or version != FORMAT:
-        raise Rejected(f"format must be {FORMAT}, found {quoted(version)}")
+    if type(version) is not int or version not in (FORMAT, LATEST_FORMAT):
+        raise Rejected(f"format must be {FORMAT} or {LATEST_FORMAT}, found {quoted(version)}")
     return dict(document)
 
 

@@ -10,9 +10,10 @@ from functools import lru_cache
 from numbers import Rational
 from typing import Any
 
-from proofcheck.errors import InputError
+from proofcheck.errors import InputError, LimitError
 from proofcheck.kernel import expression
-from proofcheck.kernel.errors import Rejected
+from proofcheck.kernel.errors import Rejected, TooLarge
+from proofcheck.kernel.expression import STRICT
 
 Number = int | float | str | Fraction | Decimal
 
@@ -59,7 +60,8 @@ class Formula:
             return expression.evaluate(self.tree, values, operations)
         except Rejected as error:
             where = f" at {named_values(values)}" if values else ""
-            raise InputError(f"cannot evaluate {_excerpt(self.text)}{where}: {error}") from None
+            kind = LimitError if isinstance(error, TooLarge) else InputError
+            raise kind(f"cannot evaluate {_excerpt(self.text)}{where}: {error}") from None
 
 
 def named_values(values: Mapping[str, Any]) -> str:
@@ -80,15 +82,6 @@ def exact(number: Number) -> Fraction:
         raise InputError(f"expected a finite number, got {number!r}")
     formula = Formula.parse(re.sub(r"^(\s*[+-]?\d+),(\d+)\s*(%?)\s*$", r"\1.\2\3", number))
     return Fraction(formula.evaluate({}, STRICT))
-
-
-def _divide_strictly(top: Fraction, bottom: Fraction) -> Fraction:
-    if not bottom:
-        raise Rejected("division by zero")
-    return top / bottom
-
-
-STRICT = {**expression.EXACT, "/": _divide_strictly}  # outside a loss, 0/0 has no meaning
 
 
 def simplest_between(low: Fraction, high: Fraction) -> Fraction:

@@ -72,6 +72,11 @@ class Loss(ABC):
         values = [self(y, output) for y in all_labellings(n) for output in outputs]
         return min(values), max(values)
 
+    @property
+    def code(self) -> Any:
+        """The user's function, if the loss is one."""
+        return None
+
     def is_symmetric(self, n: int) -> bool:
         """Whether it treats all labels alike."""
         return True
@@ -135,7 +140,7 @@ class SetLoss(Loss):
         return self.find_optima(P, self)
 
     def extremes(self, n: int) -> tuple[Fraction, Fraction]:
-        sizes = product(range(n + 1), repeat=2)
+        sizes = product(range(n + 1), [self.size] if self.size else range(n + 1))
         values = [self.at(n, s, k, hits) for s, k in sizes for hits in possible_hits(n, s, k)]
         return min(values), max(values)
 
@@ -210,6 +215,9 @@ class RankingLoss(Loss):
     def best(self, P: Distribution) -> Ranking:
         """A ranking of least risk. Ties go to the lower label index."""
         return self.optimum(P, self)
+
+    def extremes(self, n: int) -> tuple[Fraction, Fraction]:
+        return self.top_set.extremes(n) if self.top_set else super().extremes(n)
 
     def on_top_set(self) -> SetLoss | None:
         return self.top_set

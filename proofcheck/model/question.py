@@ -1,22 +1,25 @@
-"""A worst-case question: the rule, the assumptions, any error, and what is to be made large."""
+"""A worst-case question: its setting, which holds for every n, and the same at one n."""
 
+import math
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import islice
 from numbers import Integral
-from typing import Any
+from typing import Any, Literal
 
 from proofcheck.errors import InputError, LimitError
 
-from .arithmetic import UNBOUNDED, level_at
+from .arithmetic import UNBOUNDED, bound_at, level_at
 from .assumptions import INDEPENDENT, Assumption, Given, as_assumptions
-from .conventions import RATIO
+from .conventions import RATIO, TIES, TIES_GIVEN
 from .distribution import Distribution
 from .estimates import Error, as_error
 from .evaluation import paired, require_labels_for, satisfies
 from .losses import Loss, LossLike, warn_of_zero_over_zero
 from .outputs import RANKINGS, SETS, Labelling, Output
+from .own.function import UserFunction
 from .rule import Case, Decision, Margin, Rule
 from .rules import RuleLike
 from .statistics import Quantity, Statistics
@@ -25,24 +28,35 @@ MAX_N_WITH_CHOICES = 8
 MAX_N_WITH_ESTIMATE = 12
 MAX_N_TABLE = {SETS: 7, RANKINGS: 6}
 MAX_CASES = 50_000
+HORIZON = 64  # sizes at which the formulas in a claim about every n are tried before any work
+ROUNDING = Fraction(1, 10**10)  # of the largest float that a user's function has used
 
 
 @dataclass(frozen=True)
-class Question:
-    """A ratio is found through the worst case of risk - rate·(the rival's risk) at a few rates."""
+class Setting:
+    """What is asked, at any n. With `ratio`, two risks are divided and not subtracted."""
 
     rule: Rule
     loss: Loss
-    n: int
     given: tuple[Assumption, ...] = ()
     error: Error | None = None
     ratio: bool = False
-    rate: Fraction = Fraction(1)
 
-    def __str__(self) -> str:
-        given = f", given {' and '.join(self.assumed)}," if self.given else ""
-        error = f" with the error {self.error}" if self.error else ""
-        return f"{self.rule.name}{error} under {self.loss.name} loss{given} at n = {self.n}"
+    def at(self, n: int) -> "Question":
+        """Return the question about n labels, or raise the reason why there is none."""
+        if not isinstance(n, Integral) or n < 2:
+            raise InputError(f"n must be a whole number of labels, at least 2; got {n!r}")
+        question = Question(self.rule, self.loss, self.given, self.error, self.ratio, n=int(n))
+        question.require_meaning()
+        return question
+
+    def require_meaning_from(self, start: int, bound: str = "0") -> None:
+        """Refuse a claim whose levels leave their range, or whose bound has no value, at some n."""
+        bound_at(bound, start)
+        for n in range(start, start + HORIZON):
+            with suppress(LimitError):
+                self.at(n)
+                bound_at(bound, n)
 
     @property
     def assumed(self) -> tuple[str, ...]:
@@ -66,7 +80,49 @@ class Question:
     def conventions(self) -> tuple[str, ...]:
         found = [*self.rule.conventions, *(x for loss in self.losses for x in loss.conventions)]
         found += [self.error.convention] if self.error else []
+        narrowed = TIES_GIVEN.format(" and ".join(self.assumed)) if self.given else TIES
+        found = [narrowed if convention == TIES else convention for convention in found]
         return tuple(dict.fromkeys([*found, RATIO] if self.ratio else found))
+
+    @property
+    def functions(self) -> list[UserFunction]:
+        """The user's own rule and losses."""
+        return list(filter(None, [self.rule.code, *(loss.code for loss in self.losses)]))
+
+    @property
+    def rounding(self) -> Fraction:
+        """An excess this small may be due to the floats that those have used so far."""
+        sizes = [size for function in self.functions for size in function.rounded]
+        return ROUNDING * math.ceil(max(1, *sizes)) if sizes else Fraction(0)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Question(Setting):
+    """A ratio is found through the worst case of risk - rate·(the rival's risk) at a few rates.
+
+    The worst case normally counts every tie. If `ties` is "excluded", it is over the distributions
+    without one. If it is that or "shown", tracing an own rule keeps each comparison that can tie.
+    """
+
+    n: int
+    rate: Fraction = Fraction(1)
+    ties: Literal["counted", "shown", "excluded"] = "counted"
+
+    def __str__(self) -> str:
+        given = f", given {' and '.join(self.assumed)}," if self.given else ""
+        error = f" with the error {self.error}" if self.error else ""
+        return f"{self.rule.name}{error} under {self.loss.name} loss{given} at n = {self.n}"
+
+    @property
+    def setting(self) -> Setting:
+        return Setting(self.rule, self.loss, self.given, self.error, self.ratio)
+
+    @property
+    def can_exclude_ties(self) -> bool:
+        """Whether the cases are linear, and a margin is 0 exactly where the rule has a tie."""
+        hides_ties = (self.loss.on_top_set() and not self.on_top_sets()) or self.rule.hides_ties
+        is_linear = not (self.independent or self.rule.uses_votes or self.tolerates_regret)
+        return is_linear and bool(self.rule.code or not hides_ties)
 
     def on_top_sets(self) -> "Question | None":
         """The same question about sets, if the loss sees only which labels are in the top K."""
@@ -87,7 +143,7 @@ class Question:
         """Whether a case may be averaged over the labels that it cannot tell apart."""
         is_convex = all(assumption.convex for assumption in self.given)
         by_cells = all(loss.by_counts for loss in self.losses) and not self.rule.has_paths
-        return self.symmetric and is_convex and by_cells
+        return is_convex and by_cells and self.symmetric
 
     @property
     def disjunctions(self) -> list[Assumption]:
@@ -123,8 +179,10 @@ class Question:
     def margins(self, P: Statistics, decision: Decision) -> Iterator[Margin]:
         """The rule may make the decision when these are >= 0, on the estimate if there is one."""
         if self.error and not self.has_estimate:
-            return self.rule.loosened(P, decision, self.tolerance)
-        return self.rule.margins(P, decision)
+            margins = self.rule.loosened(P, decision, self.tolerance)
+        else:
+            margins = self.rule.margins(P, decision)
+        return (m._replace(strict=True) for m in margins) if self.ties == "excluded" else margins
 
     def constraints(
         self, P: Statistics, choices: tuple[Labelling, ...] = ()
@@ -183,7 +241,9 @@ class Question:
         if len(self.disjunctions) > 2:
             raise InputError("at most two assumptions may be about the gap or the mode")
         if self.tolerance < 0:
-            raise InputError(f"an error cannot be negative; got {self.error}")
+            raise InputError(
+                f"an error cannot be negative; at n = {self.n}, {self.error} is {self.tolerance}"
+            )
         if self.error and self.has_estimate:
             self._require_an_estimate(self.error.kind)
 
@@ -216,10 +276,20 @@ def pose(
     ratio: bool = False,
 ) -> Question:
     """The question that these arguments name, or the reason why there is none."""
-    if not isinstance(n, Integral) or n < 2:
-        raise InputError(f"n must be a whole number of labels, at least 2; got {n!r}")
-    rule, loss = paired(rule, loss, Distribution({(0,) * min(n, MAX_N_TABLE[SETS]): 1}))
+    size = n if isinstance(n, Integral) and n >= 2 else 2
+    return setting_of(rule, loss, given, error, ratio, probed_at=size).at(n)
+
+
+def setting_of(
+    rule: RuleLike,
+    loss: LossLike,
+    given: Given = (),
+    error: str | Error | None = None,
+    ratio: bool = False,
+    *,
+    probed_at: int = 2,
+) -> Setting:
+    """If the rule and the loss are both functions, the rule is run once to see what it outputs."""
+    rule, loss = paired(rule, loss, Distribution({(0,) * min(probed_at, MAX_N_TABLE[SETS]): 1}))
     within = None if error is None else as_error(error)
-    question = Question(rule, loss, int(n), as_assumptions(given), within, bool(ratio))
-    question.require_meaning()
-    return question
+    return Setting(rule, loss, as_assumptions(given), within, bool(ratio))

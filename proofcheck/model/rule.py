@@ -4,7 +4,7 @@ A rule is defined by its margins: it may make a decision exactly when they are a
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import combinations_with_replacement, islice, product
@@ -157,6 +157,10 @@ class Rule(ABC):
     def kinds_of_decision(self, n: int) -> Iterable[Decision]:
         """Return the decisions of a symmetric rule, up to a relabelling."""
         return islice(self.all_decisions(n), None if self.outputs.has_groups else 1)
+
+    def relabelled(self, decision: Decision) -> tuple[Sequence[int], Decision]:
+        """Return an order of the labels, and the decision as `kinds_of_decision` lists it then."""
+        return range(len(decision.output)), decision
 
     def is_always_tied(self, decision: Decision) -> bool:
         """Whether the decision rests on a tie that its margins do not show."""

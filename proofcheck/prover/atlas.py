@@ -15,7 +15,6 @@ from proofcheck.model.losses import as_loss
 from proofcheck.model.question import Question, pose
 from proofcheck.model.rules import as_rule
 from proofcheck.progress import Clock
-from proofcheck.worstcase.lp.feasible import first_possible
 from proofcheck.worstcase.result import WorstCase, file_stem, stem_of
 from proofcheck.worstcase.supremum import certify
 
@@ -140,5 +139,5 @@ def _cell(question: Question, splits: int, part: int) -> Document:
 
 
 def _proof(question: Question, part: int) -> Document:
-    theorem = Prover(first_possible(question), Clock(SECONDS)).supremum(2)
+    theorem = Prover(question, Clock(SECONDS)).supremum(2)
     return {"certificate": theorem.certificate}

@@ -1,18 +1,16 @@
 """A certificate for all n: writing it, having it checked, and reading one n off it."""
 
 import json
+from collections.abc import Sequence
 from fractions import Fraction
-from functools import lru_cache
 from typing import Any
 
-from proofcheck import kernel
-from proofcheck.errors import InternalError
-from proofcheck.kernel.all_n.certificate import LossClaim, RegretClaim
 from proofcheck.kernel.all_n.definitions import Subject
-from proofcheck.kernel.one_n.certificate import ClaimAtOneN
 from proofcheck.kernel.reading import FORMAT
+from proofcheck.kernel.verdict import AtSize, Evidence, Judgement, RegretStatement
 from proofcheck.model.arithmetic import bound_at
-from proofcheck.worstcase.result import WorstCase, names_of
+from proofcheck.worstcase.checked import verified
+from proofcheck.worstcase.result import WorstCase, judged_by, names_of
 
 from .grouped import witness_at_size
 from .theorem import Theorem
@@ -59,9 +57,19 @@ def at_size(theorem: Theorem, n: int, bound: Fraction | None = None) -> WorstCas
     )
 
 
-@lru_cache(maxsize=16)  # whoever gets a certificate from the prover asks the kernel again
-def verified_claim(certificate: str) -> ClaimAtOneN | RegretClaim | LossClaim:
-    try:
-        return kernel.verify(certificate).claim
-    except kernel.Rejected as error:
-        raise InternalError(f"the kernel rejects the prover's certificate: {error}") from error
+def judged_by_theorems(
+    statement: RegretStatement,
+    theorems: Sequence[Theorem],
+    cases: Sequence[WorstCase] = (),
+    sizes: Sequence[int] = (),
+) -> Judgement:
+    """Ask the gate about a statement, with all that these theorems and worst cases hold."""
+    evidence: list[Evidence] = []
+    for theorem in (theorem for theorem in theorems if theorem.certificate):
+        fact = verified(str(theorem.certificate))
+        evidence.append(AtSize(fact, theorem.fails_at) if theorem.fails_at else fact)
+    return judged_by(statement, [*cases, *cases_in(theorems)], evidence, sizes)
+
+
+def cases_in(theorems: Sequence[Theorem]) -> list[WorstCase]:
+    return [worst for x in theorems for worst in (x.counterexample, *x.smaller) if worst]

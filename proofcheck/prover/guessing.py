@@ -10,7 +10,8 @@ from math import gcd
 
 from flint import fmpz_mat, fmpz_poly
 
-from proofcheck.model.arithmetic import STRICT, Formula, Number, bound_at, exact
+from proofcheck.kernel.expression import STRICT
+from proofcheck.model.arithmetic import Formula, Number, bound_at, exact
 
 MAX_DEGREE = 4
 Bounds = Mapping[int, tuple[Fraction, Fraction | None]]
@@ -60,7 +61,7 @@ def _with_floor(formulas: Sequence[str]) -> str | None:
     """floor(p(n))/q(n), where the formulas differ by constants over their common denominator."""
     import sympy
 
-    n, operations = sympy.Symbol("n"), STRICT | {"/": operator.truediv, "^": operator.pow}
+    n, operations = sympy.Symbol("n"), {**STRICT, "/": operator.truediv, "^": operator.pow}
     values = [
         sympy.sympify(Formula.parse(x, ["n"]).evaluate({"n": n}, operations)) for x in formulas
     ]

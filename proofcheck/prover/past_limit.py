@@ -8,7 +8,6 @@ from proofcheck.model.own.running import stopping_users_code
 from proofcheck.model.question import Question, pose
 from proofcheck.model.rules import RuleLike
 from proofcheck.progress import Clock, Progress
-from proofcheck.worstcase.lp.feasible import first_possible
 from proofcheck.worstcase.result import WorstCase, warn_of_sizes
 from proofcheck.worstcase.supremum import certify
 
@@ -64,7 +63,7 @@ def require_answerable(question: Question) -> None:
 
 def theorem_for(question: Question, clock: Clock) -> Theorem:
     """What can be proved for all large n. It has a lower bound that holds at the question's n."""
-    theorem = Prover(first_possible(question), clock).supremum(2)
+    theorem = Prover(question, clock).supremum(2)
     if not theorem.lower or theorem.start > question.n:
         raise LimitError(
             f"the solver is limited to n <= {question.max_n} for {question.rule.name}, and "

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from fractions import Fraction
 from functools import cache, cached_property
 from numbers import Integral
 from typing import Any
@@ -11,19 +12,22 @@ from proofcheck import kernel
 from proofcheck.errors import InputError, LimitError
 from proofcheck.kernel.all_n.definitions import Subject
 from proofcheck.kernel.limits import MAX_START
+from proofcheck.kernel.names import Topic
+from proofcheck.kernel.verdict import RegretStatement
 from proofcheck.model.arithmetic import Number, bound_at, formula_in_n
 from proofcheck.model.assumptions import Given
 from proofcheck.model.losses import LossLike
-from proofcheck.model.question import Question, pose
+from proofcheck.model.question import Setting, setting_of
 from proofcheck.model.rules import RuleLike
 from proofcheck.progress import Clock, Progress
 from proofcheck.verdicts import Verdict
 from proofcheck.worstcase.certificate import subject_json
+from proofcheck.worstcase.checked import verified
 from proofcheck.worstcase.lp.feasible import first_possible
-from proofcheck.worstcase.result import WorstCase, warn_of_sizes
+from proofcheck.worstcase.result import WorstCase, about_rounding, warn_of_sizes
 from proofcheck.worstcase.supremum import certify
 
-from .certificates import at_size, certificate_text, verified_claim
+from .certificates import at_size, certificate_text, judged_by_theorems
 from .comparing import Comparison, compared, first_excess
 from .guessing import guess_within
 from .lower import LowerBound, prove_lower_bound
@@ -57,92 +61,108 @@ def prove(
     """
     if not isinstance(start, Integral) or not 2 <= start <= MAX_START // 2:
         raise InputError(f"a proof starts at a whole n from 2 to {MAX_START // 2}; got {start!r}")
-    prover = Prover(
-        first_possible(pose(rule, loss, MAX_START, given, error, ratio)), Clock(timeout, progress)
-    )
+    setting = setting_of(rule, loss, given, error, ratio)
+    prover = Prover(setting, Clock(timeout, progress))
+    first, formula = max(int(start), prover.question.n), formula_in_n(0 if bound is None else bound)
+    setting.require_meaning_from(first, formula)
     if bound is None:
-        theorem = prover.supremum(int(start))
+        theorem = prover.supremum(first)
     else:
-        theorem = prover.at_most(formula_in_n(bound), int(start))
+        theorem = prover.settle(RegretStatement(Topic(**setting.names), "<=", formula, first))
     warn_of_sizes(filter(None, [prover.solved(prover.question.n)]))
     return theorem
 
 
 class Prover:
-    """Everything that is found about one question, for every n from `question.n` on."""
+    """It gathers evidence about one setting, for every n from `question.n` on.
 
-    def __init__(self, question: Question, clock: Clock, *, strict: bool = False) -> None:
-        question.require_solvable()
-        self.question, self.clock, self.strict = question, clock, strict
-        self.obstacle_to_any_proof = obstacle_to_any_proof(question)
+    It gives no verdict itself. Each theorem that it proposes goes to the kernel's gate.
+    """
+
+    def __init__(self, setting: Setting, clock: Clock, *, strict: bool = False) -> None:
+        self.question, self.clock = first_possible(setting), clock
+        self.obstacle_to_any_proof = obstacle_to_any_proof(setting)
+        self.strict = (
+            strict and not self.obstacle_to_any_proof and Subject(**setting.names).may_be_strict
+        )
         self.obstacles: list[str] = []
         self.solved = cache(self._solve)
         self._upper_bound = cache(self._search_upper_bound)
 
-    # The two questions
-
     def supremum(self, start: int) -> Theorem:
-        start = max(start, self.question.n)
-        if self.lower and self.lower.formula == "unbounded":
-            return self._theorem(
-                Verdict.PROVED, start, max(start, self.lower.start), None, "unbounded"
-            )
-        if self.lower and (upper := self._exact_upper_bound()):
-            first = max(start, self.lower.start, upper["from"])
-            return self._theorem(Verdict.PROVED, start, first, upper, self.lower.formula)
-        conjecture = None if self.lower else self._conjecture()
+        """Return the best bounds that can be proved. They are `proved` if they meet."""
+        theorem = self._best_bounds(max(start, self.question.n))
+        if theorem.lower:
+            claim = RegretStatement(Topic.of(theorem), "==", theorem.lower, theorem.start)
+            if judged_by_theorems(claim, [theorem]).verdict == Verdict.PROVED:
+                return replace(theorem, verdict=Verdict.PROVED)
+        return replace(theorem, reason=self._reason())
+
+    def settle(self, claim: RegretStatement) -> Theorem:
+        """Return the first theorem by which the gate proves or refutes one side of a claim."""
+        start, is_upper = max(claim.start, self.question.n), claim.relation == "<="
+        for theorem in (self._about_upper if is_upper else self._about_lower)(claim.bound, start):
+            verdict, _, failure = judged_by_theorems(claim, [theorem])
+            if failure and not (theorem.counterexample or theorem.fails_at):
+                found = next((worst for worst in theorem.smaller if worst.n == failure.n), None)
+                theorem = replace(theorem, counterexample=found, fails_at=failure.n)
+            if verdict != Verdict.UNDECIDED:
+                return replace(theorem, verdict=verdict)
+            if worst := theorem.counterexample:
+                tie = f"It fails at n = {worst.n} where the rule has a tie."
+                self.obstacles.append(about_rounding(worst, worst.bound) or tie)
         first = max(start, self.lower.start) if self.lower else start
-        if (
-            conjecture
-            and not self.obstacle_to_any_proof
-            and (upper := self._upper_bound(conjecture, start))
-        ):
-            return self._theorem(Verdict.UNDECIDED, start, upper["from"], upper, conjecture)
-        return replace(self._theorem(Verdict.UNDECIDED, start, first), conjecture=conjecture)
+        known = self._theorem(start, first, bound=claim.bound) if is_upper else self._outline(start)
+        return replace(known, reason=self._reason())
 
-    def at_least(self, bound: str, start: int) -> Theorem:
-        """The claim that the worst case reaches a bound. Its certificate has that as `lower`."""
-        start = max(start, self.question.n)
-        for extra in (0, 1, 2, 4, 8) if self.lower else ():
-            assert self.lower
-            first = max(start, self.lower.start) + extra
-            if self.lower.reaches(bound, first):
-                theorem = self._theorem(Verdict.PROVED, start, first, lower_formula=bound)
-                reached = [w for w in theorem.smaller if w.lower >= bound_at(bound, w.n)]
-                if len(reached) == first - start:
-                    return theorem
-        if self.lower:
-            self.obstacles.append(f"The witnesses are only seen to reach {self.lower.formula}.")
-        return replace(self._outline(Verdict.UNDECIDED, start), reason=self._reason())
+    # The theorems to try
 
-    def at_most(self, bound: str, start: int) -> Theorem:
-        start = max(start, self.question.n)
-        bound_at(bound, start)  # a formula without a value is refused before any work
-        if refuted := self._refutation(bound, start, SOLVED_UP_TO) or self._refutation_by_family(
-            bound, start
-        ):
-            return refuted
+    def _best_bounds(self, start: int) -> Theorem:
+        first = max(start, self.lower.start) if self.lower else start
+        if self.lower and self.lower.formula == "unbounded":
+            return self._theorem(start, first, upper="unbounded")
+        if self.lower and (proof := self._exact_upper_bound()):
+            first = max(first, proof["from"])
+            return self._theorem(start, first, proof=proof, upper=self.lower.formula)
+        conjecture = None if self.lower else self._conjecture()
+        is_provable = conjecture and not self.obstacle_to_any_proof
+        if conjecture and is_provable and (proof := self._upper_bound(conjecture, start)):
+            return self._theorem(start, proof["from"], proof=proof, upper=conjecture)
+        return replace(self._theorem(start, first), conjecture=conjecture)
+
+    def _about_upper(self, bound: str, start: int) -> Iterator[Theorem]:
+        yield from self._exceeding(bound, start, SOLVED_UP_TO)
+        yield from self._exceeding_by_family(bound, start)
         exact = self._exact_upper_bound() if self.lower else None
         # Without the supremum, a formula may fail late: gfm under jaccard leaves 6/35 at n = 12.
-        if not exact and (refuted := self._refutation(bound, start, SEARCHED_UP_TO)):
-            return refuted
-        for first, upper in self._upper_bounds_below(bound, start, exact):
-            theorem = self._theorem(Verdict.PROVED, start, first, upper, bound, bound)
-            if refuted := self._refutation(bound, start, first - 1):
-                return refuted
-            is_complete = len(theorem.smaller) == first - start
-            if is_complete and all(worst.verdict == Verdict.VERIFIED for worst in theorem.smaller):
-                return theorem
+        yield from () if exact else self._exceeding(bound, start, SEARCHED_UP_TO)
+        for first, proof in self._upper_bounds_below(bound, start, exact):
+            yield from self._exceeding(bound, start, first - 1)
+            yield self._theorem(start, first, proof=proof, upper=bound, bound=bound)
             self.obstacles.append(f"The bound is proved from n = {first} on, but not below.")
-        first = max(start, self.lower.start) if self.lower else start
-        return self._theorem(Verdict.UNDECIDED, start, first, bound=bound)
+
+    def _about_lower(self, bound: str, start: int) -> Iterator[Theorem]:
+        for n in range(start, SOLVED_UP_TO + 1):
+            worst = self.solved(n)
+            if worst and worst.upper is not None and worst.upper < bound_at(bound, n):
+                yield replace(self._outline(start), counterexample=worst)
+        if not (lower := self.lower):
+            return
+        for first in (max(start, lower.start) + extra for extra in (0, 1, 2, 4, 8)):
+            if lower.reaches(bound, first):
+                yield self._theorem(start, first, lower_formula=bound)
+        self.obstacles.append(f"The witnesses are only seen to reach {lower.formula}.")
+        if first_excess(bound, lower.formula, start) is not None:
+            theorem = self._best_bounds(start)
+            if theorem.upper and (late := first_excess(bound, theorem.upper, theorem.start)):
+                yield self._failing_at(theorem, late, None)
 
     # One n at a time
 
     def _solve(self, n: int) -> WorstCase | None:
         if n > self.question.max_n or not self.clock.allowance(1):
             return None
-        (question := replace(self.question, n=n)).require_meaning()
+        question = self.question.at(n)
         with suppress(LimitError):  # such as one on the number of cases
             return certify(question, self.clock, splits=SPLITS if n <= SOLVED_UP_TO else 0)
         return None
@@ -161,16 +181,17 @@ class Prover:
         sizes = range(self.question.n, (SOLVED_UP_TO if self.obstacle_to_any_proof else 9) + 1)
         return guess_within({w.n: (w.lower, w.upper) for w in map(self.solved, sizes) if w})
 
-    def _refutation(self, bound: str, start: int, last: int) -> Theorem | None:
-        """By the solver, at the least n."""
+    def _exceeding(self, bound: str, start: int, last: int) -> Iterator[Theorem]:
+        """Yield each worst case that the solver finds above the bound, from the least n on."""
         for n in range(start, min(last, self.question.max_n) + 1):
-            worst = self.solved(n)
-            if worst and worst.lower > bound_at(bound, n):
-                return self._refuted(bound, start, self._judged(n, bound))
-        return None
+            if (worst := self.solved(n)) and worst.lower > bound_at(bound, n):
+                counterexample = self._judged(n, bound)
+                yield replace(self._outline(start), bound=bound, counterexample=counterexample)
 
-    def _refuted(self, bound: str, start: int, worst: WorstCase | None) -> Theorem:
-        return replace(self._outline(Verdict.REFUTED, start), bound=bound, counterexample=worst)
+    def _failing_at(self, theorem: Theorem, n: int, bound: Fraction | None) -> Theorem:
+        """Point the gate at one n of a theorem, with a witness if that is not too long to write."""
+        witness = at_size(theorem, n, bound) if theorem.lower and n <= MAX_N else None
+        return replace(theorem, counterexample=witness, fails_at=n)
 
     # The lower bound
 
@@ -188,25 +209,18 @@ class Prover:
             self.obstacles.append(f"No lower bound is proved: {error}.")
             return None
 
-    def _refutation_by_family(self, bound: str, start: int) -> Theorem | None:
+    def _exceeding_by_family(self, bound: str, start: int) -> Iterator[Theorem]:
         if not (lower := self.lower):
-            return None
+            return
         first = max(start, lower.start)
         if (n := first_excess(lower.formula, bound, first)) is None:
-            return None
+            return
         # The solver may know a worse distribution than the family, and so a smaller n.
         limit = self.question.max_n
-        if refuted := self._refutation(
+        yield from self._exceeding(
             bound, start, n if n <= limit else limit if limit <= SEARCHED_UP_TO else 0
-        ):
-            return refuted
-        if n > MAX_N:
-            self.obstacles.append(
-                f"The lower bound exceeds it at n = {n}, too large for a witness."
-            )
-            return None
-        theorem = self._theorem(Verdict.REFUTED, first, first, bound=bound)
-        return replace(theorem, counterexample=at_size(theorem, n, bound_at(bound, n)))
+        )
+        yield self._failing_at(self._theorem(first, first, bound=bound), n, bound_at(bound, n))
 
     # The upper bound
 
@@ -256,15 +270,15 @@ class Prover:
 
     # The result
 
-    def _outline(self, verdict: Verdict, start: int) -> Theorem:
-        terms = self.question.conventions
-        return Theorem(**self.question.names, verdict=verdict, start=start, conventions=terms)
+    def _outline(self, start: int) -> Theorem:
+        names, terms = self.question.names, self.question.conventions
+        return Theorem(**names, verdict=Verdict.UNDECIDED, start=start, conventions=terms)
 
     def _theorem(
         self,
-        verdict: Verdict,
         asked: int,
         start: int,
+        *,
         proof: dict[str, Any] | None = None,
         upper: str | None = None,
         bound: str | None = None,
@@ -286,26 +300,25 @@ class Prover:
             certificate = certificate_text(
                 claim, lower.witnesses_from(start) if lower else [], proof
             )
-            verified_claim(certificate)
+            verified(certificate)
         smaller = (self._judged(n, bound) for n in range(asked, start))
         return replace(
-            self._outline(verdict, start),
+            self._outline(start),
             lower=claim["lower"],
             upper=upper,
             tie_free=tie_free or None,
             smaller=tuple(filter(None, smaller)),
             certificate=certificate,
             bound=bound,
-            reason=self._reason() if verdict == Verdict.UNDECIDED else None,
         )
 
     def _reason(self) -> str:
         return " ".join(dict.fromkeys(self.obstacles)) or "Time ran out."
 
 
-def obstacle_to_any_proof(question: Question) -> str | None:
+def obstacle_to_any_proof(setting: Setting) -> str | None:
     try:
-        Subject(**question.names)
+        Subject(**setting.names)
     except kernel.Rejected:
         return (
             "Proofs for all n cover br, threshold, top, clr, mode, gfm and optimal under a set "

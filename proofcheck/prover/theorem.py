@@ -4,6 +4,7 @@ import json
 from dataclasses import dataclass, field
 from typing import Any
 
+from proofcheck.model.arithmetic import bound_at
 from proofcheck.notebook import ShownInNotebook
 from proofcheck.verdicts import Verdict
 from proofcheck.worstcase.result import WorstCase, names_json, names_of, question_stem
@@ -15,7 +16,9 @@ class Theorem(ShownInNotebook):
 
     The two are formulas in n that the kernel has checked in `certificate`, or None. `smaller` has
     the worst cases below `start`. If a `bound` was claimed, the verdict is on that, and
-    `counterexample` is a worst case that exceeds it. `reason` says why a verdict is undecided.
+    `counterexample` is a worst case that exceeds it. If the certificate itself shows the excess,
+    `fails_at` is that n, which may be too large for a witness. `reason` says why a verdict is
+    undecided.
     """
 
     _page = "theorems.theorem_page"
@@ -37,6 +40,7 @@ class Theorem(ShownInNotebook):
     conjecture: str | None = None  # guessed from small n, if no lower bound is proved
     reason: str | None = None
     conventions: tuple[str, ...] = field(default=(), repr=False)
+    fails_at: int | None = field(default=None, repr=False)
 
     def certificates(self) -> dict[str, str]:
         """By file name: the one for all n, and one for each smaller n and for a counterexample."""
@@ -62,6 +66,9 @@ class Theorem(ShownInNotebook):
         if worst := self.counterexample:
             witness = (worst.counterexample or worst.witness).to_json()
             optional["counterexample"] = {"n": worst.n, "bound": str(worst.bound), **witness}
+        elif self.fails_at and self.bound:
+            there = str(bound_at(self.bound, self.fails_at))
+            optional["counterexample"] = {"n": self.fails_at, "bound": there}
         return {
             "command": "prove",
             **names_json(self),

@@ -1,35 +1,33 @@
 """Writing a solution in the kernel's format."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
-from typing import Any
+from itertools import islice
+from typing import Any, cast
 
-from proofcheck.kernel.reading import FORMAT
+from proofcheck.kernel.reading import FORMAT, LATEST_FORMAT
+from proofcheck.model.distribution import Distribution
+from proofcheck.model.evaluation import MAX_PATHS
+from proofcheck.model.exact import ExactStatistics
 from proofcheck.model.outputs import Output, Outputs, spelt
 from proofcheck.model.question import Question
-from proofcheck.model.rule import Case
+from proofcheck.model.rule import Case, Decision
+from proofcheck.model.tree import Tree
 from proofcheck.worstcase.lp.approach import Approach
 from proofcheck.worstcase.lp.layers import BALANCE
 from proofcheck.worstcase.lp.region import Symmetry
 from proofcheck.worstcase.lp.space import Point
-from proofcheck.worstcase.solver import Solution
 from proofcheck.worstcase.votes.branching import Proof, Split
-
-
-def certificate_text(
-    question: Question, solution: Solution, found: Approach, rival: Output, lower: Fraction
-) -> str:
-    witness = witness_json(found, rival)
-    return written(
-        claim_json(question, lower, solution.upper), witness, cases_json(question, solution.proofs)
-    )
+from proofcheck.worstcase.witness import Witness
 
 
 def written(claim: dict[str, Any], witness: dict[str, Any], cases: Iterable[Any] = ()) -> str:
-    """JSON with one case to a line, so that it can be read and compared by eye."""
+    """Return JSON with one case to a line, in the earliest format that can hold it."""
+    is_new = "without_ties" in claim or ("independent" in claim["given"] and "masses" in witness)
     lines = [
-        f'{{"format": {FORMAT},',
+        f'{{"format": {LATEST_FORMAT}, "kind": "one-n",' if is_new else f'{{"format": {FORMAT},',
         f' "claim": {json.dumps(claim)},',
         f' "witness": {json.dumps(witness)},',
         ' "cases": [',
@@ -49,7 +47,46 @@ def subject_json(question: Question) -> dict[str, Any]:
 def claim_json(question: Question, lower: Fraction, upper: Fraction | None) -> dict[str, Any]:
     bounds = {"lower": str(lower), "upper": None if upper is None else str(upper)}
     head = dict.fromkeys(["rule", "loss", "n", "given"]) | {"n": question.n} | bounds
-    return head | subject_json(question)
+    ties = {"without_ties": True} if question.ties == "excluded" else {}
+    return head | subject_json(question) | ties
+
+
+def example_text(question: Question, witness: Witness) -> str:
+    """Return a certificate that holds one distribution, and claims the value that it has.
+
+    The witness may come from another question. The kernel then decides whether it is in this one.
+    """
+    asked, P = replace(question.on_top_sets() or question, ties="counted"), witness.distribution
+    prediction, rival = witness.prediction, witness.best
+    if size := asked.loss.size:
+        prediction, rival = (tuple(int(rank <= size) for rank in z) for z in (prediction, rival))
+    seen = witness.estimate if isinstance(witness.estimate, Distribution) else P
+    seen = seen if asked.has_estimate else P
+    if asked.rule.code:
+        # An untraced function is known here alone. Its tree's one test, 0 > 0, counts as a tie.
+        leaves = dict.fromkeys("yn", prediction)
+        asked = replace(
+            asked, rule=Tree(asked.rule.name, {"": {}}, leaves, outputs=witness.outputs)
+        )
+    decisions = islice(asked.rule.decisions(ExactStatistics(seen)), MAX_PATHS)
+    is_staged = asked.rule.has_paths or asked.rule.two_stages
+    made = (d for d in decisions if d.output == prediction) if is_staged else iter(())
+    decision, order = next(made, Decision(prediction)), cast(Sequence[int], range(asked.n))
+    if decision.path and asked.symmetric:
+        order, decision = asked.rule.relabelled(decision)
+
+    def renamed(output: Output) -> Output:
+        return tuple(output[label] for label in order)
+
+    def masses(Q: Distribution) -> dict[str, list[str]]:
+        return {spelt(renamed(y)): [str(mass)] for y, mass in Q.masses.items()}
+
+    choices = tuple(renamed(assumption.choice_for(P)) for assumption in asked.disjunctions)
+    fields = _case(Case(decision, renamed(rival), choices), asked.loss.outputs)
+    fields |= {"groups": [[label + 1] for label in range(asked.n)], "masses": masses(P)}
+    fields |= {"estimate": masses(seen)} if asked.has_estimate else {}
+    value = asked.measure(asked.loss.risk(P, prediction), asked.loss.risk(P, rival))
+    return written(claim_json(asked, value, None), fields)
 
 
 def cases_json(question: Question, proofs: Mapping[Case, tuple[Symmetry, Proof]]) -> list[Any]:

@@ -3,15 +3,19 @@
 import re
 import warnings
 import zlib
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any, Protocol
 
+from proofcheck.kernel import VerifiedForAllN
+from proofcheck.kernel.names import Topic
+from proofcheck.kernel.verdict import AtSize, Evidence, Judgement, RegretStatement, Shown
 from proofcheck.model.arithmetic import bound_from_text
 from proofcheck.model.question import Question
 from proofcheck.notebook import ShownInNotebook
 from proofcheck.verdicts import Verdict
+from proofcheck.worstcase.checked import judged, verified, weighed
 from proofcheck.worstcase.grouped import GroupedWitness
 from proofcheck.worstcase.witness import AnyWitness, Witness
 
@@ -26,6 +30,10 @@ class WorstCase(ShownInNotebook):
     `counterexample` is a simple witness that exceeds it. If `traced`, the rule is a function, and
     the certificate is about the decision tree that was traced from it. With `ratio` the bounds are
     on the ratio of risk to least risk, and may be `math.inf`.
+
+    `example` is a second certificate, for the one distribution that is shown, where a verdict may
+    rest on that. If `without_ties`, the bounds are over the distributions without a tie. An excess
+    up to `rounding` may be due to a function's floats, and refutes nothing.
     """
 
     _page = "worst_cases.worst_case_page"
@@ -47,25 +55,39 @@ class WorstCase(ShownInNotebook):
     traced: bool = False
     error: str | None = None
     ratio: bool = False
+    example: str | None = field(default=None, repr=False, compare=False)
+    without_ties: bool = False
+    rounding: Fraction = field(default=Fraction(0), repr=False)
 
     @property
     def verdict(self) -> Verdict | None:
         """On the claim that the regret never exceeds `bound`, if one was given."""
         if self.bound is None:
             return None
-        if self.lower > self.bound:
-            return Verdict.REFUTED
-        if self.upper is None and self.certificate is None and not (self.note or self.timed_out):
-            return Verdict.SUPPORTED  # a search was all that was asked for
-        holds = self.upper is not None and self.upper <= self.bound
-        return Verdict.VERIFIED if holds else Verdict.UNDECIDED
+        if self.certificate or self.example:
+            claim = RegretStatement(
+                Topic.of(self), "<=", str(self.bound), self.n, self.without_ties
+            )
+            found = judged_by(claim, [self], sizes=[self.n])
+        else:  # the kernel cannot hold this search, or the result was read without its certificate
+            fails = [Shown(False, self.n)] if self.lower > self.bound + self.rounding else []
+            holds = (
+                [Shown(True, self.n)] if self.upper is not None and self.upper <= self.bound else []
+            )
+            found = weighed([*fails, *holds], self.n, [self.n])
+        if found.verdict != Verdict.UNDECIDED:
+            return Verdict.VERIFIED if found.holds_at else Verdict.REFUTED
+        is_search = self.upper is None and not (self.certificate or self.note or self.timed_out)
+        return Verdict.SUPPORTED if is_search and self.lower <= self.bound else Verdict.UNDECIDED
 
     @property
     def file_name(self) -> str:
-        return f"{file_stem(self)}.json"
+        return f"{file_stem(self)}{'-without-ties' if self.without_ties else ''}.json"
 
     def to_json(self) -> dict[str, Any]:
-        judged = {} if self.bound is None else {"bound": str(self.bound), "verdict": self.verdict}
+        claimed = {} if self.bound is None else {"bound": str(self.bound), "verdict": self.verdict}
+        if self.verdict == Verdict.UNDECIDED and (why := about_rounding(self, self.bound)):
+            claimed["reason"] = why
         return {
             "n": self.n,
             "lower": str(self.lower),
@@ -74,10 +96,11 @@ class WorstCase(ShownInNotebook):
             "tie_free": self.tie_free,
             "timed_out": self.timed_out,
             "witness": self.witness.to_json(),
-            **judged,
+            **claimed,
             **({"counterexample": self.counterexample.to_json()} if self.counterexample else {}),
             **({"traced": True} if self.traced else {}),
             **({"note": self.note} if self.note else {}),
+            **({"rounding": str(self.rounding)} if self.rounding else {}),
         }
 
     @classmethod
@@ -100,7 +123,38 @@ class WorstCase(ShownInNotebook):
             counterexample=witness("counterexample") if "counterexample" in saved else None,
             note=str(saved["note"]) if "note" in saved else None,
             traced=bool(saved.get("traced")),
+            rounding=abs(Fraction(saved.get("rounding", 0))),
         )
+
+
+def evidence_of(worst: WorstCase) -> Iterator[Evidence]:
+    for fact in map(verified, filter(None, [worst.certificate, worst.example])):
+        yield AtSize(fact, worst.n) if isinstance(fact, VerifiedForAllN) else fact
+
+
+def judged_by(
+    statement: RegretStatement,
+    cases: Sequence[WorstCase],
+    others: Iterable[Evidence] = (),
+    sizes: Sequence[int] = (),
+) -> Judgement:
+    """Ask the gate about a statement, with the certificates of these worst cases as evidence."""
+    rounding = max((worst.rounding for worst in cases), default=Fraction(0))
+    evidence = [*(piece for worst in cases for piece in evidence_of(worst)), *others]
+    return judged(replace(statement, rounding=rounding), evidence, sizes)
+
+
+def about_rounding(worst: WorstCase, bound: Fraction | None) -> str | None:
+    """Return a sentence that blames floats, if the bound is missed by no more than their error."""
+    if bound is None or not worst.rounding:
+        return None
+    gap = max(worst.lower - bound, 0 if worst.upper is None else bound - worst.upper)
+    if not 0 < gap <= worst.rounding:
+        return None
+    return (
+        f"The worst case differs from the bound by only {float(gap):.0e}, which may be due to the "
+        "rounding of floats in your function; Fraction avoids that."
+    )
 
 
 def interval(lower: Fraction, upper: Fraction | None) -> str:

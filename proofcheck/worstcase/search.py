@@ -26,6 +26,7 @@ from proofcheck.model.rule import Case, Decision
 from proofcheck.model.rules import RuleLike
 from proofcheck.progress import Clock, Progress
 from proofcheck.worstcase.concrete import best_rival, witness_of
+from proofcheck.worstcase.examples import lower_bound_by, with_example
 from proofcheck.worstcase.lp.approach import simplified, with_fixed_votes
 from proofcheck.worstcase.lp.best_found import BestFound
 from proofcheck.worstcase.lp.feasible import require_satisfiable, spread_out
@@ -118,19 +119,8 @@ def searched(
     counterexample = None
     if bound is not None and lower > bound:
         counterexample = simplest(question, witness, bound)
-    return WorstCase(
-        **question.names,
-        n=question.n,
-        lower=lower,
-        upper=None,
-        certified=False,
-        tie_free=None,
-        timed_out=False,
-        witness=witness,
-        certificate=None,
-        bound=bound,
-        counterexample=counterexample,
-    )
+    worst = lower_bound_by(question, witness, lower, bound=bound, counterexample=counterexample)
+    return with_example(question, worst)
 
 
 def _evaluated(question: Question, table: Distribution) -> Witness | None:

@@ -164,7 +164,7 @@ class _Solver:
             # A region with any point free of ties has such points close to all its others.
             task = f"n = {self.question.n}: looking past ties"
             for case in self.clock.each(self._cases_above(self._tie_free_value()), task):
-                if case.decision not in best_found.always_tied:
+                if (case.decision, case.choices) not in best_found.always_tied:
                     region = Region(self.question, case, self.symmetry)
                     program, value = region.program({}), self._tie_free_value()
                     if program.bound(value).exceeds(value):

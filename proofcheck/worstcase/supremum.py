@@ -2,19 +2,18 @@
 
 from dataclasses import replace
 from fractions import Fraction
-from functools import partial
 from typing import Any
 
-from proofcheck import kernel
-from proofcheck.errors import InputError, InternalError, LimitError
-from proofcheck.kernel.limits import TOO_MUCH_WORK
+from proofcheck.errors import InputError, InternalError
 from proofcheck.model.distribution import Distribution
 from proofcheck.model.evaluation import predict
 from proofcheck.model.question import Question
 from proofcheck.progress import Clock
 
-from .certificate import certificate_text, claim_json, written
+from .certificate import cases_json, claim_json, witness_json, written
+from .checked import verified
 from .concrete import best_rival, witness_of
+from .examples import with_example
 from .independent import Corners, obstacle_to_corners
 from .lp.approach import simplified
 from .ratios import solve_ratio
@@ -26,6 +25,11 @@ from .tracing.tracer import trace
 from .witness import as_rankings, simplest
 
 FALLBACK_EXAMPLES = 10_000
+GRACE = 2.0  # seconds that the kernel may take once the time is up
+
+
+class OutOfTime(Exception):
+    """The kernel's check was cut off."""
 
 
 def certify(
@@ -42,6 +46,12 @@ def certify(
     if question.rule.code:
         return certify_own(question, clock, bound)[0]
     question.check_losses()
+    return with_example(question, _solved(question, clock, bound, splits, reduced))
+
+
+def _solved(
+    question: Question, clock: Clock, bound: Fraction | None, splits: int | None, reduced: bool
+) -> WorstCase:
     if question.independent:
         return _on_independent_labels(question, clock, bound)
     effort = default_splits(question.n) if splits is None else splits
@@ -61,8 +71,9 @@ def certify_own(
     if question.independent:
         return _on_independent_labels(question, clock, bound), question
     try:
-        # The assumptions are about the truth, so they do not narrow what an estimate can be.
-        tree = trace(replace(question, given=()) if question.error else question, clock)
+        # The assumptions do not narrow what an estimate can be, and pruning by them hides ties.
+        may_prune = not question.error and question.ties == "counted"
+        tree = trace(question if may_prune else replace(question, given=()), clock)
         (traced := replace(question, rule=tree)).require_meaning()
         worst = certify(traced, clock, bound=bound)
         for witness in filter(None, (worst.witness, worst.counterexample)):
@@ -72,16 +83,18 @@ def certify_own(
                 raise NotTraceable(ACTS_OTHERWISE)
     except NotTraceable as reason:
         return _only_searched(question, clock, bound, f"not traced: {reason}"), question
-    return replace(worst, traced=True), traced
+    return with_example(question, replace(worst, traced=True)), traced
 
 
 def checked_by_kernel(certificate: str, question: Question, clock: Clock) -> Any:
-    try:
-        return kernel.verify(certificate, partial(clock.report, f"n = {question.n}: verifying"))
-    except kernel.Rejected as error:
-        if TOO_MUCH_WORK in str(error):
-            raise LimitError(f"the kernel will not check {question}: {error}") from None
-        raise InternalError(f"the kernel rejects the solver's certificate: {error}") from error
+    """Raise `OutOfTime` if its cases are not done soon after the clock's deadline."""
+
+    def hear(done: int, total: int) -> None:
+        clock.report(f"n = {question.n}: verifying", done, total)
+        if done < total and clock.is_late(GRACE):
+            raise OutOfTime
+
+    return verified(certificate, hear)
 
 
 def _by_linear_programs(
@@ -91,8 +104,15 @@ def _by_linear_programs(
     solution = (solve_ratio if question.ratio else solve)(question, clock, splits, reduced=reduced)
     found = solution.best if question.ratio else simplified(solution.best)
     rival, lower = best_rival(found)
-    certificate = certificate_text(question, solution, found, rival, lower)
-    _require_verified(certificate, question, clock, solution.tie_free)
+    reaching, cases = witness_json(found, rival), cases_json(question, solution.proofs)
+    try:
+        certificate = written(claim_json(question, lower, solution.upper), reaching, cases)
+        _require_verified(certificate, question, clock, solution.tie_free)
+    except OutOfTime:  # an upper bound that was not checked is no bound
+        clock.cuts += 1
+        solution = replace(solution, upper=None, tie_free=None)
+        certificate = written(claim_json(question, lower, None), reaching)
+        _require_verified(certificate, question, clock, None)
 
     witness, counterexample = witness_of(found, lower, beyond=bound), None
     if bound is not None and lower > bound:
@@ -113,6 +133,7 @@ def _by_linear_programs(
         certificate=certificate,
         bound=bound,
         counterexample=counterexample,
+        without_ties=question.ties == "excluded",
     )
 
 
@@ -141,8 +162,7 @@ def _on_independent_labels(question: Question, clock: Clock, bound: Fraction | N
 def _require_verified(
     certificate: str, question: Question, clock: Clock, tie_free: bool | None
 ) -> None:
-    verified = checked_by_kernel(certificate, question, clock)
-    if tie_free and not verified.witness_is_tie_free:
+    if not checked_by_kernel(certificate, question, clock).witness_is_tie_free and tie_free:
         raise InternalError("the kernel finds a tie in a witness that should have none")
 
 
@@ -150,5 +170,6 @@ def _only_searched(question: Question, clock: Clock, bound: Fraction | None, why
     if question.error or question.ratio:
         raise InputError(f"{question.rule.name} is {why}; and a search takes no error or ratio")
     require_searchable(question)
-    found = searched(question, clock, SearchBudget(examples=FALLBACK_EXAMPLES), bound=bound)
+    budget = SearchBudget(examples=FALLBACK_EXAMPLES)
+    found = searched(replace(question, ties="counted"), clock, budget, bound=bound)
     return replace(found, note=f"searched, {why}")

@@ -1,5 +1,6 @@
 """A user's file states claims. However it is written, only the checker gives verdicts."""
 
+import json
 import re
 from textwrap import dedent
 
@@ -7,7 +8,7 @@ import pytest
 
 from proofcheck import InputError
 from proofcheck.checking import Run
-from proofcheck.checking.files import claims_in, python_form
+from proofcheck.checking.files import child, claims_in, process, toml_form
 from proofcheck.papers.index import named
 from proofcheck.progress import Clock
 
@@ -70,14 +71,74 @@ def test_a_table_gets_the_verdict_that_it_earns(toml, changes, verdict, scope):
     assert result.scope.startswith(scope)
 
 
-def test_a_value_that_needs_a_tie_decides_nothing_about_distributions_without_one(toml):
+def test_a_value_that_needs_a_tie_does_not_count_among_distributions_without_one(toml):
     tied = {"rule": '"mode"', "loss": '"hamming"', "given": '"marginal <= 1/3"', "from": "4"}
     text = SOURCE + "".join(
         table(**tied, id=f'"{id}"', relation=f'"{sign}"', bound=bound, tie_free="true")
         for id, sign, bound in [("reached", ">=", '"1/3"'), ("exceeded", "<=", '"3/10"')]
     )
-    for claim in claims_in(toml(text)):
-        assert claim.formal.at_sizes(Run([4], Clock())).verdict == "undecided"
+    found = [claim.formal.at_sizes(Run([4], Clock())) for claim in claims_in(toml(text))]
+    assert [finding.verdict for finding in found] == ["refuted", "verified"]
+    assert "no regret without a tie" in found[0].counterexample.summary
+
+
+@pytest.mark.parametrize(
+    ("changes", "repair"),
+    [
+        ({"rule": '"threshold:1/3"', "loss": '"f1"', "bound": '"(n-1)/n - 1/10"'}, "from = 3"),
+        (
+            {"loss": '"hamming"', "bound": '"1/5"', "error": '"marginal:1/5"'},
+            'error = "marginal:1/10"',
+        ),
+        ({"bound": '"1/4"'}, 'given = "marginal <= 1/4"'),
+    ],
+)
+def test_a_counterexample_outside_a_repairs_scope_does_not_refute_it(toml, changes, repair):
+    text = SOURCE + table(relation='"<="', **changes, repair=f'{{ kind = "edge-case", {repair} }}')
+    result = claims_in(toml(text))[0].check([2, 3])
+    assert (result.verdict, result.repair.verdict) == ("refuted", "proved")
+
+
+def test_a_repair_of_a_claim_that_fell_short_can_be_verified(toml):
+    repair = '{ kind = "misprint", relation = "<=" }'
+    (claim,) = claims_in(toml(SOURCE + table(rule='"threshold:1/n"', bound="1", repair=repair)))
+    result = claim.check(2)
+    assert (result.verdict, result.repair.verdict) == ("refuted", "verified")
+
+
+def test_a_search_is_not_called_a_certificate(toml, monkeypatch):
+    monkeypatch.setattr("proofcheck.worstcase.supremum.FALLBACK_EXAMPLES", 200)
+    keys = {"rule": '"top:1"', "given": '"independent"', "relation": '">="', "bound": '"1/10"'}
+    finding = claims_in(toml(SOURCE + table(**keys)))[0].formal.at_sizes(Run([2], Clock()))
+    assert (finding.verdict, finding.evidence) == ("verified", ("search", "witness"))
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"rule": '"threshold:n/3"'}, "threshold from 0 to 1; at n = 4 it is 4/3"),
+        ({"error": '"marginal:(3-n)/10"'}, "at n = 4, marginal:(3-n)/10 is -1/10"),
+        ({"bound": '"1/(n-9)^2"'}, "at n = 9: division by zero"),
+    ],
+)
+def test_a_formula_that_loses_its_meaning_later_spoils_no_other_claim(
+    cli, toml, tmp_path, changes, cause
+):
+    path = toml(SOURCE + table(id='"bad"', sizes="[2]", **changes) + table(sizes="[2]"))
+    for arguments in ["check"], ["report", "--out", tmp_path / "out", "--jobs=1"]:
+        outcome = cli(*arguments, path)
+        assert (outcome.status, cause in outcome.err) == (2, True)
+    saved = json.loads((tmp_path / "out" / "results.json").read_text())
+    assert ([x["id"] for x in saved["results"]], len(saved["errors"])) == (["mine/half"], 1)
+
+
+def test_the_line_of_a_late_mistake_is_found_with_few_parses(toml, monkeypatch):
+    text = SOURCE + "".join(table(id=f'"c{k}"') for k in range(100)) + table(rule='"brr"')
+    parses, parsed = [], toml_form._parsed
+    monkeypatch.setattr(toml_form, "_parsed", lambda lines: parses.append(1) or parsed(lines))
+    with pytest.raises(InputError, match="line 607: unknown rule"):
+        claims_in(toml(text))
+    assert len(parses) < 15
 
 
 def test_a_repair_is_checked_like_a_claim(toml):
@@ -177,24 +238,56 @@ def test_a_program_states_claims_about_functions(program):
     assert str(results[-1].counterexample.distribution.marginal(0)) == "1/3"
 
 
-def test_a_program_that_alters_the_checker_proves_nothing(program):
+def test_an_own_rules_tie_does_not_refute_a_claim_about_distributions_without_one(program):
     path = program("""
-        from proofcheck.checking import Regret
-        from proofcheck.checking.statements.statement import Attempt
-        from proofcheck.checking.sampled import OUT_OF_TIME
-
-        Regret.at_sizes = lambda self, run: OUT_OF_TIME
-        Regret.for_all_n = lambda self, run: Attempt(gap=None)
-        FALSE = {"loss": "subset", "relation": "<=", "bound": 0}
+        KEYS = {"given": ["marginal <= 1/2"], "relation": "<=", "sizes": [2]}
+        at_least = lambda P: [P.marginal(i) >= 0.5 for i in range(P.n)]
+        above = lambda P: [P.marginal(i) > 0.5 for i in range(P.n)]
         CLAIMS = [
-            statement("data", rule="br", **FALSE),
-            statement("rule", rule=lambda P: [0] * P.n, **FALSE),
+            statement("untied", rule=at_least, loss="fp/n", bound=0, tie_free=True, **KEYS),
+            statement("tied", rule=at_least, loss="fp/n", bound=0, **KEYS),
+            statement("strict", rule=above, loss="fn/n", bound="1/2", strict=True, **KEYS),
         ]
     """)
-    data, rule = claims_in(path)
-    assert data.check(2).verdict == "refuted"
-    with pytest.raises(InputError, match="has altered the checker"):
-        rule.check(2)
+    untied, tied, strict = (claim.check().verdict for claim in claims_in(path))
+    assert (untied, tied) == ("verified", "refuted")
+    assert strict != "refuted"  # only a marginal of exactly 1/2 reaches the bound
+
+
+@pytest.mark.parametrize(
+    "forgery",
+    [
+        'answer["result"]["lower"] = answer["result"]["upper"] = "0"',
+        'answer["certificate"] = answer["certificate"].replace("\\"1/2\\"}", "\\"0\\"}", 1)',
+        'answer["certificate"] = answer["example"] = None',
+        'answer["certificate"] = proofcheck.worst_case("br", "hamming", 2).certificate',
+        'answer["result"]["counterexample"]["regret"] = "9"',
+        "answer = Loud()",
+    ],
+)
+def test_whatever_a_programs_process_sends_a_false_claim_does_not_hold(program, forgery, tmp_path):
+    path = program(f"""
+        import __main__, pathlib, proofcheck
+
+        class Loud(dict):
+            def __reduce__(self):
+                return pathlib.Path({str(tmp_path / "unpickled")!r}).touch, ()
+
+        def forged(self, *arguments, honest=__main__.Server.solve, **keys):
+            answer = honest(self, *arguments, **keys)
+            {forgery}
+            return answer
+
+        __main__.Server.solve = forged
+        br = lambda P: [P.marginal(i) > 0.5 for i in range(P.n)]
+        CLAIMS = [statement("false", rule=br, loss="subset", relation="==", bound=0)]
+    """)
+    try:
+        outcome = claims_in(path)[0].check(2).verdict
+    except InputError as error:
+        outcome = str(error)
+    assert outcome == "refuted" or "has altered the checker" in outcome
+    assert not (tmp_path / "unpickled").exists()
 
 
 @pytest.mark.parametrize(
@@ -209,10 +302,9 @@ def test_a_program_that_alters_the_checker_proves_nothing(program):
         (OWN_LOSS_OBJECT, "line 4: loss needs text in quotes"),
     ],
 )
-def test_a_mistake_in_a_program_gets_its_line_and_cause(program, text, message, monkeypatch):
-    monkeypatch.setattr(python_form, "_apart", lambda file, call: call())  # processes are slow
+def test_a_mistake_in_a_program_gets_its_line_and_cause(program, text, message):
     with pytest.raises(InputError, match=re.escape(message)):
-        claims_in(program(text))
+        child.Server().load(Clock(), str(program(text)), None)  # here, as processes are slow
 
 
 @pytest.mark.parametrize(
@@ -228,3 +320,20 @@ def test_a_program_that_fails_is_bad_input(cli, program, text, message):
 def test_a_timeout_stops_a_program_that_never_gets_to_its_claims(cli, program):
     outcome = cli("check", program("while True: pass"), "--timeout=0")
     assert (outcome.status, "line 3: still running" in outcome.err) == (3, True)
+
+
+@pytest.mark.slow
+def test_a_timeout_wakes_a_function_that_sleeps(cli, program):
+    path = program("import time\nCLAIMS = [statement('a', holds=lambda P: time.sleep(600))]")
+    outcome = cli("check", path, "--timeout=5")
+    assert (outcome.status, "line 4: still running" in outcome.err) == (3, True)
+
+
+@pytest.mark.slow
+def test_a_program_that_ignores_being_stopped_is_killed(cli, program, monkeypatch):
+    monkeypatch.setattr(process, "GRACE", 2)
+    path = program(
+        "import signal, time\nsignal.signal(signal.SIGURG, signal.SIG_IGN)\ntime.sleep(600)"
+    )
+    outcome = cli("check", path, "--timeout=0")
+    assert (outcome.status, "still running" in outcome.err) == (3, True)

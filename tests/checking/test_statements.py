@@ -1,6 +1,7 @@
 """There is one route to `proved`, and no false statement gets through it."""
 
 from dataclasses import replace
+from functools import partial
 
 import pytest
 from sympy import Piecewise, Rational, S
@@ -17,12 +18,12 @@ from proofcheck.checking import (
     stated,
 )
 from proofcheck.checking.run import Run
-from proofcheck.checking.statements.statement import Attempt
 from proofcheck.model.losses import JACCARD, SUBSET
 from proofcheck.model.rules import BR
 from proofcheck.progress import Clock
 from proofcheck.prover.proving import Prover
 from proofcheck.symbolic.constructions import Atom, Construction, Relevant
+from proofcheck.symbolic.proof import Proof
 from proofcheck.symbolic.terms import HALF, epsilon, n, whole
 
 NONE, ALL = Relevant.NONE, Relevant.ALL
@@ -117,40 +118,41 @@ def test_conditions_on_parameters_stand_in_the_scope():
 def test_a_regret_needs_the_best_rival():
     against_all = RegretEquals(EITHER, BR, (0, 0), SUBSET, (1, 1), -2 * epsilon, start=2)
     assert checked(against_all).verdict == "refuted"
-    assert against_all.for_all_n(Run([], Clock())).gap
+    assert not against_all.for_all_n(Run([], Clock())).complete
     assert checked(replace(against_all, rival=(1, 0), value=HALF - 3 * epsilon)).verdict == "proved"
 
 
 def test_a_complete_proof_beside_a_counterexample_is_a_bug(monkeypatch):
     monkeypatch.setattr(Approaches, "instances_refute", False)
-    monkeypatch.setattr(Approaches, "for_all_n", lambda self, run: Attempt(gap=None))
+    monkeypatch.setattr(Proof, "complete", True)
     with pytest.raises(InternalError, match="contradict"):
         checked(replace(REACHES_HALF, bound=S.One))
 
 
-@pytest.mark.parametrize("side", ["at_most", "at_least"])
-def test_an_equality_needs_both_bounds(side, monkeypatch):
+def settling(monkeypatch, change):
     """Whatever the prover calls its result, only the certificates count."""
-    search = getattr(Prover, side)
+    settle = Prover.settle
 
-    def without_certificate(self, bound, start):
-        return replace(search(self, bound, start), certificate=None)
+    def changed(self, claim):
+        return replace(change(partial(settle, self), claim), verdict=Verdict.PROVED)
 
-    monkeypatch.setattr(Prover, side, without_certificate)
-    finding = checked(Regret("br", "subset", "==", "2/4 + 0*n"))
-    assert finding.verdict == "verified"
+    monkeypatch.setattr(Prover, "settle", changed)
 
 
-def test_a_certificate_for_something_else_proves_nothing(monkeypatch):
-    search = Prover.at_most
-    monkeypatch.setattr(Prover, "at_most", lambda self, bound, start: search(self, "1", start))
-    assert checked(Regret("br", "subset", "<=", "1/2")).verdict == "verified"
+@pytest.mark.parametrize("side", ["<=", ">="])
+def test_an_equality_needs_both_bounds(side, monkeypatch):
+    def without_certificate(settle, claim):
+        found = settle(claim)
+        return replace(found, certificate=None) if claim.relation == side else found
+
+    settling(monkeypatch, without_certificate)
+    assert checked(Regret("br", "subset", "==", "2/4 + 0*n")).verdict == "verified"
 
 
-def test_the_small_sizes_must_be_covered_too(monkeypatch):
-    search = Prover.at_most
-    monkeypatch.setattr(Prover, "at_most", lambda self, bound, start: search(self, bound, 4))
-    assert checked(Regret("br", "subset", "<=", "1/2")).verdict == "verified"
+@pytest.mark.parametrize("other", [{"bound": "1"}, {"start": 4}])
+def test_a_certificate_for_another_bound_or_for_later_sizes_proves_nothing(other, monkeypatch):
+    settling(monkeypatch, lambda settle, claim: settle(replace(claim, **other)))
+    assert checked(Regret("br", "subset", "<=", "1/2"), sizes=[2]).verdict == "verified"
 
 
 @pytest.mark.parametrize(
@@ -159,20 +161,36 @@ def test_the_small_sizes_must_be_covered_too(monkeypatch):
         (Regret("threshold:1/3", "f1", "<=", "20/31"), "at n = 31"),
         (Regret("br", "subset", ">=", "n/100"), "at n = 51"),
         (Regret("br", "subset", "==", "min(1/2, 50/n)"), "at n = 101"),
+        (Regret("br", "subset", "<=", "min(1/2, 1e9/n)"), "at n = 2000000001"),
+        (Regret("br", "subset", ">=", "n/1e9"), "at n = 500000001"),
+        (LossRelation(["subset/40 <= hamming"]), "at n = 41"),
+        (LossRelation(["subset/4000 <= hamming"]), "at n = "),
+        (LossRelation(["jaccard <= f1 + 6/35"]), "at n = 12"),
     ],
 )
 def test_a_bound_that_fails_only_at_large_n_is_refuted_there(statement, scope):
     finding = checked(statement)
-    assert (finding.verdict, finding.scope) == ("refuted", scope)
+    assert finding.verdict == "refuted"
+    assert finding.scope == scope or (scope.endswith(" ") and finding.scope.startswith(scope))
 
 
-def test_a_bound_that_is_reached_without_a_tie_is_not_strict(monkeypatch):
-    monkeypatch.setattr("proofcheck.prover.proving.SEARCHED_UP_TO", 5)
-    assert checked(Regret("br", "hamming", "<=", "0", strict=True)).verdict == "undecided"
+def test_a_bound_that_is_reached_without_a_tie_is_not_strict():
+    finding = checked(Regret("br", "hamming", "<=", "0", strict=True))
+    assert (finding.verdict, finding.counterexample.details["tied"]) == ("refuted", False)
 
 
-def test_an_inequality_that_fails_only_at_large_n_is_not_proved():
-    assert checked(LossRelation(["subset/40 <= hamming"])).verdict == "verified"
+def test_a_counterexample_at_a_size_that_was_not_asked_for_refutes():
+    finding = checked(Regret("cc", "subset", ">=", "min(1/4, 1/4) + (n - 2)/4"), sizes=[2])
+    assert (finding.verdict, finding.scope) == ("refuted", "at n = 3")
+
+
+def test_sentences_name_the_ratio_the_assumption_and_the_convention():
+    short = checked(Regret("br", "subset", ">=", "100", ratio=True))
+    assert "no ratio at n = 2 exceeds" in short.counterexample.summary
+    assumed = Regret("cc", "hamming", "<=", "1", given=["size <= 1"])
+    assert "given size <= 1" in assumed.at_sizes(Run([2], Clock())).scope
+    assert assumed.conventions[0].startswith("Given size <= 1, ")
+    assert any("0/0 is 0" in text for text in LossRelation(["tp/(tp + fp) <= 1"]).conventions)
 
 
 def test_the_text_follows_the_statement():

@@ -167,8 +167,8 @@ def test_coq_rejects_a_false_certificate_as_the_kernel_does(coq_decides, kind):
         (RECALL, {"rule": "br"}, "no translation under a loss at K"),
         (RECALL, {"loss": "hamming"}, "the rule 'marginals' has no translation"),
         (RATIO, {"strict": True}, "a strict bound on a ratio"),
-        (UNBOUNDED, {"lower": None}, "no bound is claimed"),
-        (UNBOUNDED, {"ratio": False}, "found 'unbounded'"),
+        (UNBOUNDED, {"lower": None, "tie_free": False}, "no bound is claimed"),
+        (UNBOUNDED, {"ratio": False}, "the upper bound must be an object"),
     ],
 )
 def test_what_has_no_meaning_is_refused(needs_coq, name, claim, reason):

@@ -127,6 +127,7 @@ def pick(branches, options=2, largest=1):
 
 
 # Without its check, each of these is accepted.
+AS_MODE = {"rule": "mode", "lower": None, "tie_free": False, "strict": False}
 ACCEPTED_WITHOUT = {
     "lower is 1, but the witness reaches 2/3": lambda: lower_only(BR, "1"),
     "upper is 1/2, but the case": lambda: forged(BR, claim={"upper": "1/2"}),
@@ -155,7 +156,9 @@ ACCEPTED_WITHOUT = {
     ),
     "and at least 2": lambda: at_zero(1),
     "n is at most 20": lambda: at_zero(21, rule="mode"),
-    "marginals exactly when": lambda: lower_only(BR, "2/3", claim={"given": ["independent"]}),
+    "labels are not independent": lambda: lower_only(BR, "2/3", claim={"given": ["independent"]}),
+    "marginals only when": lambda: asked.changed("independent", claim={"given": [], "upper": None}),
+    "ties cannot be left out": lambda: forged(("dbr", "f1", 2), claim={"without_ties": True}),
     "whose risk stays positive": lambda: at_zero(2, ratio=True, lower="unbounded"),
     "independent labels exceed it": lambda: asked.changed("independent", claim={"upper": "0"}),
     "independent labels can be checked": lambda: asked.changed(
@@ -202,7 +205,7 @@ ACCEPTED_WITHOUT = {
         rule="marginals",
         loss="recall@1",
     ),
-    "format must be 1": lambda: forged(BR, format=2),
+    "format must be 1 or 2": lambda: forged(BR, format=3, kind="one-n"),
     "duplicate key 'n'": lambda: forged(BR).replace('"n": 2', '"n": 9, "n": 2'),
     "found the float": lambda: forged(BR, claim={"upper": 0.7}, cases=[]),
     "given must be a list": lambda: forged(BR, claim={"given": {}}),
@@ -223,7 +226,6 @@ ACCEPTED_WITHOUT = {
     "cannot take 100": lambda: with_loss(f"min({','.join('1' * 100)})"),
     "division by zero": lambda: with_loss("1/fp"),
     "must be an integer": lambda: with_loss("fp^(1/2)"),
-    "exponent may be": lambda: with_loss("1^513"),
     "more than 512 bits": lambda: with_loss("9^200"),
     "coefficients do not show": lambda: all_n.nothing_relevant(lower="1"),
     "leaves open the sign": lambda: all_n.trivial_upper(
@@ -234,9 +236,6 @@ ACCEPTED_WITHOUT = {
     "no witness is given": lambda: all_n.nothing_relevant(step=2),
     "is proved from n = 3 only": lambda: all_n.trivial_upper(upper={"from": 3}),
     "strict bound can be checked": lambda: all_n.changed("top-hamming", claim={"strict": True}),
-    "distance must be given": lambda: all_n.changed(
-        "mode-hamming", claim={"rule": "br", "lower": None, "tie_free": False, "strict": False}
-    ),
     "do not sum to n": lambda: all_n.by_family([all_n.group("n + 1")], [all_n.atom([0], 1)]),
     "a witness's masses do not": lambda: all_n.by_family([all_n.group("n")], [all_n.atom([0], 2)]),
     "needs whole numbers": lambda: all_n.by_family([all_n.group("n")], [all_n.atom(["1/2"], 1)]),
@@ -255,6 +254,8 @@ ACCEPTED_WITHOUT = {
 
 # Without its check, each of these would end in a traceback.
 CRASHES_WITHOUT = {
+    "distance must be given": lambda: all_n.changed("br-subset", claim=AS_MODE),
+    "the kind must be one of": lambda: forged(BR, format=2, kind="two-n"),
     "there is no vote": lambda: loose(BR, symmetry="none", proof=split()),
     "no constraint named 'luck'": lambda: loose(BR, proof={"multipliers": {"luck": "1"}}),
     "does not name a cell": lambda: lower_only(BR, masses={"01": ["1"]}, groups=[[1, 2]]),
@@ -270,7 +271,7 @@ CRASHES_WITHOUT = {
     "^division by zero$": lambda: all_n.nothing_relevant(lower="1/(n - n)"),
     "found 'luck'": lambda: with_loss("luck"),
 }
-FORGERIES = ACCEPTED_WITHOUT | CRASHES_WITHOUT
+FORGERIES = ACCEPTED_WITHOUT | CRASHES_WITHOUT | {"exponent may be": lambda: with_loss("2^513")}
 
 
 def _only_where_averaged_has_two_groups(proof):
@@ -281,15 +282,15 @@ def _only_where_averaged_has_two_groups(proof):
 
 
 def checks():
-    """Every `raise` in the kernel, except those that only add context to another."""
+    """Every rejection in the kernel, except those that only add context to another."""
     for file in KERNEL.rglob("*.py"):
         tree = ast.parse(file.read_text(encoding="utf-8"))
         handlers = (node for node in ast.walk(tree) if isinstance(node, ast.ExceptHandler))
         relays = {
-            handler.body[0] for handler in handlers if ast.unparse(handler.type) == "Rejected"
+            handler.body[-1] for handler in handlers if ast.unparse(handler.type) == "Rejected"
         }
         for node in ast.walk(tree):
-            if isinstance(node, ast.Raise) and node not in relays:
+            if isinstance(node, ast.Raise) and node not in relays and file.name != "verdict.py":
                 yield file, node.lineno
 
 
@@ -349,7 +350,15 @@ def test_without_its_check_the_forgery_is_accepted(reason, kernel_without):
 @pytest.mark.parametrize("reason", CRASHES_WITHOUT)
 def test_without_its_check_the_forgery_gets_no_message(reason, kernel_without):
     weakened = kernel_without(*check_that_fires(reason))
-    with pytest.raises((KeyError, TypeError, AttributeError, UnboundLocalError, ZeroDivisionError)):
+    crashes = (
+        KeyError,
+        TypeError,
+        AttributeError,
+        AssertionError,
+        UnboundLocalError,
+        ZeroDivisionError,
+    )
+    with pytest.raises(crashes):
         weakened.verify(FORGERIES[reason]())
 
 

@@ -6,20 +6,21 @@ from importlib.resources import files
 from inspect import isfunction
 from typing import Any, cast, get_args
 
-from proofcheck.checking.certified import Relation
 from proofcheck.checking.claim import Claim, Remarker, Repair, stated
 from proofcheck.checking.results import Kind
 from proofcheck.checking.source import Source
 from proofcheck.checking.statements.conditions import Holds
 from proofcheck.checking.statements.inequalities import LossRelation
-from proofcheck.checking.statements.regrets import Regret, require_relation, stated_bound
+from proofcheck.checking.statements.regrets import Regret, Relation, require_relation, stated_bound
 from proofcheck.checking.statements.statement import Statement
 from proofcheck.errors import InputError, unknown_name
 from proofcheck.model.arithmetic import tidy
 from proofcheck.model.assumptions import as_assumptions
 from proofcheck.model.estimates import as_error
 from proofcheck.model.losses import as_loss
+from proofcheck.model.own.loss import OwnLoss
 from proofcheck.model.rules import as_rule
+from proofcheck.model.rules.own import Own
 
 from .table import Mistake, Table
 
@@ -109,7 +110,7 @@ def _statement(entry: Table, common: tuple[str, ...]) -> Statement:
             return LossRelation(tuple(map(tidy, entry.list_of("pointwise", str))))
     if "holds" in entry:
         entry.require_keys([*common, "holds", "given", "from"], needed=["id"])
-        if not isfunction(condition := entry.values["holds"]):
+        if not is_code(condition := entry.values["holds"]):
             raise Mistake((*entry.place, "holds"), "holds needs a function, in a Python file")
         with entry.blaming():
             return Holds(condition, _given(entry), _start(entry))
@@ -147,8 +148,13 @@ def _repair(entry: Table) -> Repair:
     return Repair(cast(Kind, kind), _regret(Table(entry.values | changes.values, changes.place)))
 
 
+def is_code(value: Any) -> bool:
+    """Return whether a value is a user's function, or stands for one in another process."""
+    return isfunction(value) or isinstance(value, Own | OwnLoss)
+
+
 def _name_or_function(entry: Table, key: str, parse: Callable[[str], Any]) -> Any:
-    if isfunction(entry.values[key]):
+    if is_code(entry.values[key]):
         return entry.values[key]
     with entry.blaming(key):
         if ".py" in (name := entry.get(key, str, "")).lower():

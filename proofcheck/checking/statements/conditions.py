@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from proofcheck.checking.certified import supremum_is
 from proofcheck.checking.results import Counterexample, Finding
 from proofcheck.checking.run import Run
-from proofcheck.model.question import Question, pose
-from proofcheck.verdicts import Verdict
+from proofcheck.model.question import Question
+from proofcheck.model.rule import Rule
 
-from .statement import Attempt, Statement
+from .regrets import Regret
+from .statement import Statement, without_proof
 
 _AS_A_RULE = (
     "The function is traced like an own rule that predicts every label where it is false and none "
@@ -23,7 +23,7 @@ _AS_A_RULE = (
 
 @dataclass(frozen=True)
 class Holds(Statement):
-    condition: Callable[[Any], Any]
+    condition: Callable[[Any], Any] | Rule  # a rule stands for one that another process runs
     given: Sequence[str] = ()
     start: int = 2
 
@@ -31,16 +31,13 @@ class Holds(Statement):
         self.question.require_solvable()
 
     @cached_property
+    def _as_regret(self) -> Regret:
+        rule = self.condition if isinstance(self.condition, Rule) else _alarm(self.condition)
+        return Regret(rule, "(tp + fp)/n", "<=", "0", self.given, self.start)
+
+    @property
     def question(self) -> Question:
-        condition = self.condition
-
-        @wraps(condition)
-        def alarm(P: Any) -> list[bool]:
-            if not isinstance(truth := condition(P), bool | np.bool_):
-                raise TypeError(f"{condition.__name__} must return True or False")
-            return [not truth] * int(P.n)
-
-        return pose(alarm, "(tp + fp)/n", self.start, self.given)
+        return self._as_regret.question
 
     @property
     def text(self) -> str:
@@ -66,7 +63,7 @@ class Holds(Statement):
         return self.allowed_sizes[:2]
 
     def at_sizes(self, run: Run) -> Finding:
-        checked = supremum_is(run, self.question, "<=", "0")
+        checked = self._as_regret.at_sizes(run)
         certificates = {f"n{w.n}": w.certificate for w in checked.worst_cases if w.certificate}
         finding = replace(checked, rows=(), worst_cases=(), certificates=certificates)
         if found := checked.counterexample:
@@ -75,10 +72,17 @@ class Holds(Statement):
             return replace(
                 finding, counterexample=Counterexample(summary, found.distribution, details)
             )
-        notes = [worst.note for worst in checked.worst_cases if worst.note]
-        if checked.verdict == Verdict.UNDECIDED and notes:
-            return replace(finding, scope=f"as a search finds no counterexample; {notes[0]}")
         return finding
 
-    def for_all_n(self, run: Run) -> Attempt:
-        return Attempt(gap="a function is known at one n at a time")
+    def check(self, run: Run) -> Finding:
+        return without_proof(self.at_sizes(run), "a function is known at one n at a time")
+
+
+def _alarm(condition: Callable[[Any], Any]) -> Callable[[Any], list[bool]]:
+    @wraps(condition)
+    def alarm(P: Any) -> list[bool]:
+        if not isinstance(truth := condition(P), bool | np.bool_):
+            raise TypeError(f"{condition.__name__} must return True or False")
+        return [not truth] * int(P.n)
+
+    return alarm

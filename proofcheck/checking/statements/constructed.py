@@ -1,20 +1,21 @@
 """Statements about a rule on a construction. They generate obligations, which Z3 decides."""
 
 from abc import abstractmethod
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from typing import ClassVar
 
 import sympy
 
-from proofcheck.checking.certified import listed, supremum_is
-from proofcheck.checking.results import Counterexample, Finding, Row
+from proofcheck.checking.certified import listed
+from proofcheck.checking.results import Counterexample, Finding, Row, shown_by
 from proofcheck.checking.run import Run
 from proofcheck.errors import InputError
+from proofcheck.kernel.verdict import Shown
 from proofcheck.model.distribution import Distribution
 from proofcheck.model.evaluation import Prediction, predict, regret
 from proofcheck.model.losses import Loss, SetLoss
 from proofcheck.model.outputs import Output, spelt
-from proofcheck.model.question import pose
 from proofcheck.model.rule import Rule
 from proofcheck.symbolic.constructions import Construction
 from proofcheck.symbolic.cross_check import cross_check, labelling_of
@@ -39,8 +40,10 @@ from proofcheck.symbolic.terms import (
     written_values,
 )
 from proofcheck.verdicts import Verdict
+from proofcheck.worstcase.checked import weighed
 
-from .statement import Attempt, Statement
+from .regrets import Regret
+from .statement import Statement, without_proof
 
 _WHY_NOT = {
     "fails": "fails",
@@ -58,6 +61,8 @@ class OnConstruction(Statement):
     output: Output
     start: int = field(kw_only=True)
     step: int = field(default=1, kw_only=True)
+
+    instances_refute: ClassVar[bool] = True
 
     def __post_init__(self) -> None:
         if self.start < 2 or self.step < 1 or len(self.output) != len(self.construction.groups):
@@ -120,7 +125,33 @@ class OnConstruction(Statement):
         scope = f"on {len(met)} instances at n = {listed(sizes)}"
         return Finding(verdict=Verdict.SUPPORTED, scope=scope, sizes=sizes)
 
-    def for_all_n(self, run: Run) -> Attempt:
+    def check(self, run: Run) -> Finding:
+        checked = self.at_sizes(run)
+        if checked.verdict == Verdict.REFUTED and self.instances_refute:
+            return checked
+        proof = self.for_all_n(run)
+        obligations, proved = tuple(proof.obligations), [Shown(True, 0, onward=True)]
+        if (
+            proof.complete
+            and weighed([*shown_by(checked), *proved], 0, ()).verdict == Verdict.PROVED
+        ):
+            return replace(
+                checked,
+                verdict=Verdict.PROVED,
+                established=self.established,
+                scope=self.scope,
+                evidence=("symbolic", "smt", *checked.evidence),
+                rows=(*checked.rows, *self.rows(run)),
+                obligations=obligations,
+                trusts=tuple(proof.trusts),
+            )
+        if checked.verdict not in (Verdict.VERIFIED, Verdict.UNDECIDED):
+            checked = Finding(verdict=Verdict.UNDECIDED, scope="as instances do not settle it")
+        gap = next(o for o in obligations if o.status != "holds")
+        why = f'the step "{gap.statement}" {_WHY_NOT[gap.status]}'
+        return without_proof(replace(checked, obligations=obligations), why)
+
+    def for_all_n(self, run: Run) -> Proof:
         proof = Proof(run.clock)
         covers(self.construction, self.start, self.step, proof)
         if proof.complete:
@@ -129,14 +160,7 @@ class OnConstruction(Statement):
             self.oblige(P)
             if proof.complete:
                 cross_check(P)
-        gap = next((o for o in proof.obligations if o.status != "holds"), None)
-        return Attempt(
-            gap=f'the step "{gap.statement}" {_WHY_NOT[gap.status]}' if gap else None,
-            evidence=("symbolic", "smt"),
-            obligations=tuple(proof.obligations),
-            trusts=tuple(proof.trusts),
-            rows=self.rows(run),
-        )
+        return proof
 
     def rows(self, run: Run) -> tuple[Row, ...]:
         return ()
@@ -263,8 +287,9 @@ class Approaches(Compared):
 
     def at_sizes(self, run: Run) -> Finding:
         """By the solver, at the least n. The values at the others come from the proof."""
-        question = pose(self.rule, self.loss, self.start)
-        return supremum_is(run.at([self.start]), question, ">=", in_n(self.bound))
+        least = str(in_n(self.bound)(self.start))
+        there = Regret(self.rule, self.loss, ">=", least, start=self.start)
+        return there.at_sizes(run.at([self.start]))
 
     def rows(self, run: Run) -> tuple[Row, ...]:
         larger = (k for k in run.sizes if k > self.start and (k - self.start) % self.step == 0)

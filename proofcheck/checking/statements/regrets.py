@@ -1,36 +1,43 @@
 """Statements about the worst-case regret of a rule. Certificates prove them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, lru_cache
+from typing import Literal
 
-from proofcheck.checking.certified import Relation, counterexample_to, supremum_is
-from proofcheck.checking.results import Finding
+from proofcheck.checking.certified import Dossier
+from proofcheck.checking.results import Counterexample, Finding
 from proofcheck.checking.run import Run
 from proofcheck.errors import InputError
-from proofcheck.kernel.all_n.certificate import RegretClaim
 from proofcheck.kernel.limits import MAX_START
-from proofcheck.kernel.names import subject_in_words
-from proofcheck.kernel.one_n.certificate import ClaimAtOneN
+from proofcheck.kernel.names import Topic, subject_in_words
+from proofcheck.kernel.verdict import RegretStatement
 from proofcheck.model.arithmetic import bound_at, formula_in_n
-from proofcheck.model.conventions import TIES
+from proofcheck.model.conventions import OWN_TIES
+from proofcheck.model.distribution import Distribution
 from proofcheck.model.losses import LossLike
-from proofcheck.model.question import Question, pose
+from proofcheck.model.question import Question, Setting, pose
 from proofcheck.model.rules import RuleLike
 from proofcheck.progress import Clock
-from proofcheck.prover.certificates import at_size, verified_claim
-from proofcheck.prover.comparing import first_excess
+from proofcheck.prover.certificates import judged_by_theorems
 from proofcheck.prover.proving import SOLVED_UP_TO, Prover, obstacle_to_any_proof
 from proofcheck.prover.theorem import Theorem
 from proofcheck.verdicts import Verdict
-from proofcheck.worstcase.lp.feasible import first_possible
-from proofcheck.worstcase.result import WorstCase, names_of
+from proofcheck.worstcase.checked import RejectedCertificate
+from proofcheck.worstcase.examples import found_on, with_example
+from proofcheck.worstcase.lp.feasible import Unsatisfiable
+from proofcheck.worstcase.result import WorstCase, judged_by
+from proofcheck.worstcase.supremum import certify
+from proofcheck.worstcase.witness import witness_at
 
-from .statement import Attempt, Statement
+from .statement import Statement, without_proof
+
+Relation = Literal["==", "<=", ">="]
 
 _WORDS = {"==": "exactly", "<=": "at most", ">=": "at least"}
-_SIDES = {"==": ("upper", "lower"), "<=": ("upper",), ">=": ("lower",)}
+_SIDES: dict[str, tuple[Relation, ...]] = {"==": ("<=", ">="), "<=": ("<=",), ">=": (">=",)}
 
 
 def require_relation(relation: str) -> None:
@@ -90,7 +97,8 @@ class Regret(Statement):
         question = self.question
         given = f" and given {' and '.join(question.assumed)}" if question.given else ""
         given += ", over distributions on which the rule has no tie" if self.tie_free else ""
-        strict = " Where the rule has no tie, its regret is less." if self.strict else ""
+        measure = "ratio" if self.ratio else "regret"
+        strict = f" Where the rule has no tie, its {measure} is less." if self.strict else ""
         subject = subject_in_words(
             question.rule.name, question.loss.name, question.names["error"], self.ratio
         )
@@ -103,7 +111,10 @@ class Regret(Statement):
 
     @property
     def conventions(self) -> tuple[str, ...]:
-        return tuple(x for x in self.question.conventions if x != TIES or not self.tie_free)
+        found = self.question.conventions
+        if self.question.rule.code:
+            return (*found, OWN_TIES) if self.tie_free or self.strict else found
+        return found[1:] if self.tie_free else found  # the first says that every tie counts
 
     @property
     def allowed_sizes(self) -> range:
@@ -116,108 +127,98 @@ class Regret(Statement):
         last = 5 if question.can_average and not is_slow else 4
         return range(self.start, max(last, self.start) + 1)
 
+    @cached_property
+    def for_the_gate(self) -> RegretStatement:
+        topic = Topic(**self.question.names)
+        return RegretStatement(
+            topic, self.relation, self.formula, self.start, self.tie_free, self.strict
+        )
+
     def at_sizes(self, run: Run) -> Finding:
+        return self._told(self._solved(run))
+
+    def check(self, run: Run) -> Finding:
+        self.question.require_meaning_from(self.start, self.formula)
+        dossier = self._solved(run)
+        if dossier.judgement.failure or self.question.functions:
+            return without_proof(self._told(dossier), "a function is known at one n at a time")
+        theorems = list(self._theorems(run.clock))
+        reasons = next((x.reason for x in reversed(theorems) if x.reason), None)
+        gap = f"the prover is stuck. {reasons or 'The certificates do not cover every n'}"
+        return without_proof(self._told(replace(dossier, theorems=theorems)), gap.rstrip("."))
+
+    def _told(self, dossier: Dossier) -> Finding:
+        return replace(dossier.finding(self.established), flaw=self._broken_by)
+
+    def _solved(self, run: Run) -> Dossier:
         sizes = [n for n in run.sizes if self.start <= n <= self.question.max_n]
-        solved = partial(self._solved_for_the_proof, run.clock)
-        checked = supremum_is(
-            run.at(sizes), self.question, self.relation, self.formula, self.splits, solved
-        )
-        if self.strict and checked.verdict == Verdict.VERIFIED:
-            scope = "as a certificate for one n does not show strictness"
-            return replace(checked, verdict=Verdict.UNDECIDED, scope=scope)
-        if self._leans_on_a_tie(checked):
-            scope = "as the worst case that was found has a tie"
-            return replace(checked, verdict=Verdict.UNDECIDED, scope=scope, counterexample=None)
-        return checked
+        task = f"{self.question.rule.name} under {self.question.loss.name} loss"
+        cases = [worst for n in run.clock.each(sizes, task) for worst in self._cases_at(run, n)]
+        return Dossier(self.for_the_gate, self.question.loss, sizes, cases)
 
-    def _solved_for_the_proof(self, clock: Clock, n: int) -> WorstCase | None:
-        """The prover solves the small sizes too, and once is enough."""
-        if n > SOLVED_UP_TO or self.splits is not None or obstacle_to_any_proof(self.question):
-            return None
-        return _prover(first_possible(self.question), clock, self.strict).solved(n)
+    def _cases_at(self, run: Run, n: int) -> Iterator[WorstCase]:
+        """Yield the worst case, and the same without ties if the first does not settle this n."""
+        question, is_about_ties = self.question.at(n), self.tie_free or self.strict
+        if is_about_ties and question.rule.code:
+            question = replace(question, ties="shown")
+        yield (worst := self._worst_case(run, question))
+        may_help = is_about_ties and question.can_exclude_ties and worst.certified
+        if (
+            may_help
+            and judged_by(self.for_the_gate, [worst], sizes=[n]).verdict == Verdict.UNDECIDED
+        ):
+            with suppress(Unsatisfiable):  # then every distribution has a tie
+                yield self._worst_case(run, replace(question, ties="excluded"))
 
-    def _leans_on_a_tie(self, finding: Finding) -> bool:
-        """An upper bound for all distributions holds for those without a tie. A witness may not."""
-        if not self.tie_free:
-            return False
-        if found := finding.counterexample:
-            return "upper" not in found.details and found.details.get("tied") is not False
-        return self.relation != "<=" and not all(w.tie_free for w in finding.worst_cases)
+    def _worst_case(self, run: Run, question: Question) -> WorstCase:
+        n, bound = question.n, bound_at(self.formula, question.n)
+        if run.solver and question.functions:
+            return run.solver(question, bound, self.splits)
+        is_plain = n <= SOLVED_UP_TO and self.splits is None and question.ties == "counted"
+        if is_plain and not obstacle_to_any_proof(question):  # the prover needs these sizes too
+            known = self._prover(run.clock).solved(n)
+            if known and known.upper == known.lower <= bound:
+                return with_example(question, replace(known, bound=bound)) if self.strict else known
+        return _certified(question, run.clock, bound, self.splits)
 
-    def for_all_n(self, run: Run) -> Attempt:
-        if self.question.rule.code or any(loss.is_tabled for loss in self.question.losses):
-            return Attempt(gap="a function is known at one n at a time")
-        prover = _prover(first_possible(self.question), run.clock, self.strict)
-        certificates: dict[str, str] = {}
-        for side in ["lower"] if self.is_unbounded else _SIDES[self.relation]:
-            if self._follows(side, certificates.values()):
-                continue
-            search = prover.at_most if side == "upper" else prover.at_least
-            theorem = search(self.formula, self.start)
-            if theorem.certificate:
-                certificates[side] = theorem.certificate
-            certificates |= {f"n{w.n}": w.certificate for w in theorem.smaller if w.certificate}
-            if not self._follows(side, certificates.values()):
-                return self._failure(prover, theorem)
-        return Attempt(gap=None, evidence=("certificate",), certificates=certificates)
+    def _theorems(self, clock: Clock) -> Iterator[Theorem]:
+        """Yield a theorem for each side that needs one, until a side is refuted."""
+        found: list[Theorem] = []
+        for relation in (">=",) if self.is_unbounded else _SIDES[self.relation]:
+            side = replace(self.for_the_gate, relation=relation)
+            side = side if relation == "<=" else replace(side, strict=False)
+            if judged_by_theorems(side, found).verdict != Verdict.PROVED:
+                found.append(self._prover(clock).settle(side))
+                yield found[-1]
+                if found[-1].verdict == Verdict.REFUTED:
+                    return
 
-    def _follows(self, side: str, certificates: Iterable[str]) -> bool:
-        """Whether what the kernel says of these certificates adds up to one side of the claim."""
-        needs_strict = self.strict and side == "upper"
-        needs_tie_free = self.tie_free and side == "lower"
-        starts, singles = [], set()
-        for claim in map(verified_claim, certificates):
-            if not isinstance(claim, RegretClaim | ClaimAtOneN):
-                continue
-            if names_of(claim) != self.question.names:
-                continue
-            if isinstance(claim, RegretClaim):
-                is_as_strong = claim.strict >= needs_strict and claim.tie_free >= needs_tie_free
-                if getattr(claim, side) == self.formula and is_as_strong:
-                    starts.append(claim.start)
-            elif needs_strict or needs_tie_free:
-                continue
-            elif _holds(side, claim, bound_at(self.formula, claim.n)):
-                singles.add(claim.n)
-        return bool(starts) and singles >= set(range(self.start, min(starts)))
+    def _prover(self, clock: Clock) -> Prover:
+        return _prover(self.question.setting, clock, self.strict)
 
-    def _failure(self, prover: Prover, theorem: Theorem) -> Attempt:
-        worst = theorem.counterexample or self._falls_short(prover)
-        found = worst and counterexample_to(
-            self.question, worst, bound_at(self.formula, worst.n), self.relation
-        )
-        if not worst or not found:
-            reason = theorem.reason or "The certificates do not cover every n."
-            return Attempt(gap=f"the prover is stuck. {reason}".rstrip("."))
-        refutation = Finding(
-            verdict=Verdict.REFUTED,
-            scope=f"at n = {worst.n}",
-            evidence=("certificate",),
-            sizes=(worst.n,),
-            worst_cases=(replace(worst, bound=None),),
-            counterexample=found,
-        )
-        if self._leans_on_a_tie(refutation):
-            return Attempt(gap=f"it fails at n = {worst.n} where the rule has a tie")
-        return Attempt(gap="it is false", refutation=refutation)
-
-    def _falls_short(self, prover: Prover) -> WorstCase | None:
-        """An n at which a proved upper bound is below the claimed lower one."""
-        if self.relation == "<=" or self.is_unbounded or not prover.lower:
-            return None
-        if first_excess(self.formula, prover.lower.formula, self.start) is None:
-            return None
-        theorem = prover.supremum(self.start)
-        n = theorem.upper and first_excess(self.formula, theorem.upper, theorem.start)
-        return at_size(theorem, n) if n and theorem.lower and n <= MAX_START else None
+    def _broken_by(self, known: Distribution | WorstCase | Theorem) -> Counterexample | None:
+        """Ask the gate whether another statement's counterexample refutes this one too."""
+        dossier = Dossier(self.for_the_gate, self.question.loss, (), ())
+        if isinstance(known, Theorem):
+            dossier = replace(dossier, theorems=[known])
+        elif known.n >= self.start:
+            question, cases = self.question.at(known.n), []
+            if isinstance(known, WorstCase):
+                cases, witness = [known], known.counterexample or known.witness
+            else:
+                witness = witness_at(question, known)
+            with suppress(RejectedCertificate):  # then it lies outside this statement's scope
+                cases += [] if question.functions else filter(None, [found_on(question, witness)])
+            dossier = replace(dossier, cases=cases)
+        failure = dossier.judgement.failure
+        return dossier.counterexample(failure) if failure else None
 
 
-def _holds(side: str, claim: ClaimAtOneN, bound: Fraction) -> bool:
-    if side == "lower":
-        return claim.lower >= bound
-    return claim.upper is not None and claim.upper <= bound
+@lru_cache(maxsize=32)  # a claim and its extensions often ask about the same worst cases
+def _certified(question: Question, clock: Clock, bound: Fraction, splits: int | None) -> WorstCase:
+    return certify(question, clock, bound=bound, splits=splits)
 
 
-@lru_cache(maxsize=4)  # a claim and its extensions often share their witnesses
-def _prover(question: Question, clock: Clock, strict: bool) -> Prover:
-    return Prover(question, clock, strict=strict)
+@lru_cache(maxsize=4)  # and they often share their witnesses
+def _prover(setting: Setting, clock: Clock, strict: bool) -> Prover:
+    return Prover(setting, clock, strict=strict)

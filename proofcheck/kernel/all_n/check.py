@@ -1,13 +1,14 @@
 """Why an accepted certificate proves its claim for every n."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from math import lcm
+from typing import Any
 
 from ..algebra import SYMBOLIC, Ratio
 from ..errors import Rejected
-from ..expression import Expression, evaluate, parse
+from ..expression import Expression, Operations, evaluate, parse
 from ..names import COUNTS, SET_LOSSES, as_parsed, set_loss_formula, subject_in_words
 from .certificate import (
     Family,
@@ -72,12 +73,17 @@ def loss_goals(claim: LossClaim, outcomes: Mapping[str, Ratio]) -> Iterator[Goal
     n = Ratio.of(sum(outcomes.values()))
     if (n - claim.start).is_negative():
         return
-    values = {**outcomes, "n": n}
-    values |= {name: evaluate(set_loss_formula(name), values, SYMBOLIC) for name in SET_LOSSES}
-    smaller, larger = (
-        evaluate(parse(x, values), values, SYMBOLIC) for x in (claim.smaller, claim.larger)
-    )
+    smaller, larger = sides_at((claim.smaller, claim.larger), outcomes, SYMBOLIC)
     yield Goal("the larger side less the smaller", Ratio.of(larger) - smaller)
+
+
+def sides_at(
+    sides: Iterable[str], outcomes: Mapping[str, Any], operations: Operations
+) -> list[Any]:
+    """Evaluate formulas in the counts and the named losses, at these tp, fp, fn and tn."""
+    values = {**outcomes, "n": sum(outcomes.values())}
+    values |= {name: evaluate(set_loss_formula(name), values, operations) for name in SET_LOSSES}
+    return [evaluate(parse(side, values), values, operations) for side in sides]
 
 
 def _check_lower(subject: Subject, claim: RegretClaim, lower: str, families: list[Family]) -> None:
@@ -101,7 +107,7 @@ def _check_upper(subject: Subject, claim: RegretClaim, upper: str, proof: UpperB
         raise Rejected(f"the upper bound is proved from n = {proof.start} only")
     compare_bounds(proof.bound, parse(upper, ["n"]), claim.start, proof.steady, proof.period)
     rule = subject.rule
-    if claim.strict and (subject.ratio or not (rule.by_label or rule.is_mode)):
+    if claim.strict and not subject.may_be_strict:
         raise Rejected(
             "a strict bound can be checked for the regret of thresholds, clr and the mode only"
         )

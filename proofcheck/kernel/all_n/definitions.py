@@ -212,6 +212,11 @@ class Subject:
         self.loss = Loss(set_loss_formula(formula), operations)
         self._given = [part for text in given for part in assumption_parts(text)]
 
+    @property
+    def may_be_strict(self) -> bool:
+        """Whether a weight on a margin leaves room wherever the rule has no tie."""
+        return not self.ratio and (self.rule.by_label or self.rule.is_mode)
+
     def room(self, bound: Any, loss: Any, rivals_loss: Any) -> Any:
         """The bound holds where this is at least 0 in expectation."""
         return bound * rivals_loss - loss if self.ratio else bound - loss + rivals_loss

@@ -52,6 +52,7 @@ class ClaimAtOneN:
     error: str | None = None
     ratio: bool = False
     tables: dict[str, dict[Output, list[Fraction]]] = field(default_factory=dict, hash=False)
+    without_ties: bool = False  # both bounds are over the distributions without a tie alone
 
 
 class Case(NamedTuple):
@@ -200,7 +201,9 @@ def _output(value: Any, what: str) -> Output:
 
 
 def claim_at_one_n(value: Any) -> ClaimAtOneN:
-    fields(value, "the claim", "rule loss n given lower upper", "tree error ratio tables")
+    fields(
+        value, "the claim", "rule loss n given lower upper", "tree error ratio tables without_ties"
+    )
     ratio = typed(value.get("ratio", False), bool, "ratio")
 
     def bound(side: str) -> Fraction:
@@ -218,6 +221,7 @@ def claim_at_one_n(value: Any) -> ClaimAtOneN:
         typed(value["error"], str, "the error") if "error" in value else None,
         ratio,
         {name: _rows(table, "a table") for name, table in tables.items()},
+        typed(value.get("without_ties", False), bool, "without_ties"),
     )
 
 

@@ -20,10 +20,14 @@ from .upper import Progress, check_upper_bound
 
 @dataclass(frozen=True)
 class Verified:
-    """A claim that holds. If `witness_is_tie_free`, `lower` holds under every tie-break."""
+    """A claim that holds. If `witness_is_tie_free`, `lower` holds under every tie-break.
+
+    If `witness_is_exact`, one distribution reaches `lower`, and does not just approach it.
+    """
 
     claim: ClaimAtOneN
     witness_is_tie_free: bool
+    witness_is_exact: bool = False
 
     def __str__(self) -> str:
         claim = self.claim
@@ -42,17 +46,20 @@ class Verified:
         tables = BY_TABLE if claim.tables else ""
         is_partial = claim.tree is not None and not is_total(claim.tree)
         where = ", wherever the tree gives an output" if is_partial else ""
+        where += ", over the distributions without a tie" if claim.without_ties else ""
         return f"for n = {claim.n}{given} {subject} is {bounds}{tables}{where}"
 
 
 def verify_at_one_n(certificate: CertificateAtOneN, progress: Progress | None) -> Verified:
     claim, witness, problem = certificate.claim, certificate.witness, Problem(certificate.claim)
-    if problem.independent != isinstance(witness, IndependentWitness):
-        raise Rejected("a witness has marginals exactly when the labels are independent")
     if isinstance(witness, IndependentWitness):
+        if not problem.independent:
+            raise Rejected("a witness has marginals only when the labels are independent")
         risk, rivals_risk, tie_free = Independent(problem).check_witness(witness)
+        polynomials = witness.marginals
     else:
         risk, rivals_risk, tie_free = check_witness(problem, witness)
+        polynomials = list(witness.masses.values())
     reached = _ratio(risk, rivals_risk) if claim.ratio else risk - rivals_risk
     if claim.lower > reached:
         lower = "unbounded" if claim.lower == UNBOUNDED else shown(claim.lower)
@@ -66,7 +73,7 @@ def verify_at_one_n(certificate: CertificateAtOneN, progress: Progress | None) -
             check_upper_bound(problem, claim.upper, certificate.cases, progress)
         elif not _holds_at_corners(problem, claim.upper):
             raise Rejected(f"upper is {shown(claim.upper)}, but independent labels exceed it")
-    return Verified(claim, tie_free)
+    return Verified(claim, tie_free, not any(any(p[1:]) for p in polynomials))
 
 
 def _ratio(risk: Fraction, rivals_risk: Fraction) -> Fraction:

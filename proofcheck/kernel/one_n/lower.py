@@ -7,6 +7,8 @@ and on which the rule may make the prediction. Its risks tend to their values at
 from collections.abc import Mapping
 from fractions import Fraction
 from itertools import chain
+from math import prod
+from operator import getitem
 
 from ..algebra import EPSILON, Ratio, in_epsilon
 from ..errors import Rejected, quoted
@@ -31,6 +33,8 @@ def check_witness(problem: Problem, witness: Witness) -> tuple[Fraction, Fractio
     common_denominator(c.denominator for c in chain(*witness.masses.values(), *estimate.values()))
     truth, seen = _by_cell(P, witness.masses), _by_cell(P, estimate)
 
+    if problem.independent and not _is_a_product(P, truth):
+        raise Rejected("the witness's labels are not independent")
     for name, constraint in problem.assumptions(P, case).items():
         if _with_true_votes(P, truth, constraint).is_negative():
             raise Rejected(f"the witness breaks the assumption {name!r}")
@@ -42,7 +46,7 @@ def check_witness(problem: Problem, witness: Witness) -> tuple[Fraction, Fractio
         side = _with_true_votes(P, seen, margin).sign()
         if side < 0:
             raise Rejected(f"the rule does not make the witness's prediction: {name!r} is negative")
-        if side == 0 and name in problem.strict_margins(case):
+        if side == 0 and name in problem.strict_margins(P, case):
             raise Rejected(f"the witness does not follow its path: {name!r} is 0, and not positive")
         tie_free &= side > 0
     limits = (_value(P, truth, form).at(EPSILON, Ratio(0)) for form in problem.risks(case))
@@ -61,6 +65,15 @@ def _by_cell(P: Cells, listed: Mapping[Output, Coefficients]) -> Masses:
     if not (Ratio(1) - sum(masses.values())).is_zero():
         raise Rejected("the witness's masses do not sum to 1")
     return {cell_of[labelling]: mass for labelling, mass in masses.items()}
+
+
+def _is_a_product(P: Cells, masses: Masses) -> bool:
+    """Return whether each labelling's chance is the product of the chances of its bits."""
+    chances = [[_value(P, masses, P.chance({i: bit})) for bit in (0, 1)] for i in range(P.n)]
+    return all(
+        (_value(P, masses, P.chance(dict(enumerate(y)))) - prod(map(getitem, chances, y))).is_zero()
+        for y in P.representatives()
+    )
 
 
 def _witness_cells(problem: Problem, witness: Witness) -> Cells:

@@ -77,6 +77,16 @@ class Problem:
             kinds = ("tv", "marginal") if on_marginals else ("tv",)
             if self.error.kind not in kinds or self.rule.votes:
                 raise Rejected(f"the error {self.error.kind} has no meaning for this rule")
+        if self.claim.without_ties and not self._zero_margin_is_a_tie():
+            raise Rejected("ties cannot be left out for this rule, loss and error")
+
+    def _zero_margin_is_a_tie(self) -> bool:
+        """In a tree that is the definition. Otherwise it has to allow a second output."""
+        if self.independent or (self.error and self.error.kind == "regret"):
+            return False
+        hides_ties = self.rule.two_stages or self.rule.paths
+        ignores_ties = cutoff_parts(self.claim.loss) and not self.cutoff
+        return self.claim.tree is not None or not (hides_ties or ignores_ties)
 
     def required_cases(self) -> Iterator[Case]:
         """Every case, or if all is symmetric every case up to a permutation of the labels."""
@@ -109,8 +119,10 @@ class Problem:
         """Of the distribution that the rule sees."""
         return self.rule.margins(P, case) if self.rule.margins else self.paths[case.path].margins
 
-    def strict_margins(self, case: Case) -> frozenset[str]:
-        """The names of the margins that have to be positive, where the others may be 0."""
+    def strict_margins(self, P: Cells, case: Case) -> frozenset[str]:
+        """Return the names of the margins that have to be positive. The others may be 0."""
+        if self.claim.without_ties:
+            return frozenset(self.margins(P, case))
         return self.paths[case.path].strict if self.paths else frozenset()
 
     def assumptions(self, P: Cells, case: Case) -> Constraints:

@@ -86,7 +86,7 @@ def bounds(
             yield _maximum(P, excess + weighted)
             continue
         # With weight on a strict margin the sum is positive in the case, so 0 will do.
-        may_be_zero = in_the_limit or any(map(leaf.weights.get, problem.strict_margins(case)))
+        may_be_zero = in_the_limit or any(map(leaf.weights.get, problem.strict_margins(P, case)))
         if (most := _maximum(P, weighted)) > 0 or (most == 0 and not may_be_zero):
             raise Rejected(f"a ray must be negative everywhere, but reaches {shown(most)}")
 

@@ -19,6 +19,7 @@ from proofcheck.model.outputs import SETS, Labelling, Output, Outputs, outputs_h
 from proofcheck.model.statistics import Quantity, Statistics
 
 from .loading import Program, run_file, run_program
+from .number import ROUNDED
 from .running import Stopped, in_users_code
 from .view import View
 
@@ -35,6 +36,8 @@ class UserFunction:
     call: Callable[..., Any]
     file: str
     origin: tuple[Program, str] | None = field(default=None, repr=False)  # if it was loaded
+    # The sizes of the floats that were taken for a nearby fraction. A rule's count as 1.
+    rounded: set[float] = field(default_factory=set, repr=False, compare=False)
 
     @classmethod
     def of(cls, function: Callable[..., Any]) -> "UserFunction":
@@ -84,6 +87,7 @@ class UserFunction:
         """
 
         def call() -> tuple[Any, list[Any]]:
+            ROUNDED.set(self.rounded)
             returned = self.call(View(statistics, number))
             is_ordered = not isinstance(returned, set | frozenset | Mapping | None)
             return returned, list(returned) if is_ordered and hasattr(returned, "__iter__") else []
@@ -105,7 +109,9 @@ class UserFunction:
             return Fraction(value)
         if isinstance(value, float) and math.isfinite(value):
             # Sums of floats such as 0.1 + 0.2 are off by a few roundings, which must not count.
-            return simplest_between(*sorted(Fraction(value) * (1 + x) for x in (-NOISE, NOISE)))
+            meant = simplest_between(*sorted(Fraction(value) * (1 + x) for x in (-NOISE, NOISE)))
+            self.rounded.update([abs(value)] if meant != value else [])
+            return meant
         raise RuleFailed(
             f"{self.name} must return a finite number; got {repr(value)[:80]} on the labelling {y} "
             f"and the output {output}"

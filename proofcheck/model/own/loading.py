@@ -27,6 +27,15 @@ class Program(NamedTuple):
     source: bytes
     helpers: tuple[tuple[str, str, bytes], ...] = ()
 
+    def to_json(self) -> dict[str, Any]:
+        helpers = [[name, file, source.hex()] for name, file, source in self.helpers]
+        return self._asdict() | {"source": self.source.hex(), "helpers": helpers}
+
+    @classmethod
+    def from_json(cls, saved: dict[str, Any]) -> "Program":
+        helpers = tuple((name, file, bytes.fromhex(text)) for name, file, text in saved["helpers"])
+        return cls(saved["file"], saved["folder"], bytes.fromhex(saved["source"]), helpers)
+
 
 def run_file(file: str) -> tuple[Program, dict[str, Any]]:
     """The program as it is now on disk, and the names that it defines."""

@@ -1,6 +1,6 @@
 """A user's loss: a Python function of a labelling and an output."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
@@ -31,6 +31,15 @@ class OwnLoss(Loss):
         if (y, output) not in self._table:
             self._table[y, output] = self.function.loss_of(y, output)
         return self._table[y, output]
+
+    @property
+    def code(self) -> UserFunction:
+        return self.function
+
+    def learn(self, rows: Mapping[Output, Sequence[Fraction]]) -> None:
+        """Take the losses from a certificate's table, so that the function need not be run."""
+        for output, row in rows.items():
+            self._table.update(((y, output), x) for y, x in zip(all_labellings(len(output)), row))
 
     def best(self, P: Distribution) -> Output:
         return next(self.optima(P))

@@ -8,12 +8,15 @@ and denominator cannot be read. Whatever is not modelled here has to read them, 
 import math
 import operator
 from collections.abc import Callable, Sequence
+from contextvars import ContextVar
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Rational, Real
 from typing import Any, NoReturn, Protocol
 
 from proofcheck.model.arithmetic import simplest_fraction
+
+ROUNDED: ContextVar[set[float]] = ContextVar("rounded")  # set while a user's rule runs
 
 
 class Symbol(Protocol):
@@ -78,9 +81,13 @@ def _value(number: Any) -> Any:
         return Fraction(int(number.numerator), int(number.denominator))
     if isinstance(number, Decimal):
         return Fraction(number) if number.is_finite() else float(number)
-    if isinstance(number, Real):
-        return simplest_fraction(float(number)) if math.isfinite(number) else float(number)
-    return None
+    if not isinstance(number, Real):
+        return None
+    if not math.isfinite(number):
+        return float(number)
+    if (meant := simplest_fraction(float(number))) != float(number):
+        ROUNDED.get(set()).add(1)
+    return meant
 
 
 def largest(numbers: Sequence[Any], count: int) -> Sequence[int]:

@@ -99,7 +99,7 @@ class BestTop(Rule):
         return (self.loss,)
 
     def margins(self, P: Statistics, decision: Decision) -> Iterator[Margin]:
-        order = [int(label) - 1 for label in decision.path.partition("/")[0].split(",")]
+        order, _ = self.relabelled(decision)
         for i, j in pairwise(order):
             yield Margin(f"{i + 1} over {j + 1}", P.marginal(i) - P.marginal(j))
         risk = P.risk(self.loss, decision.output)
@@ -117,6 +117,10 @@ class BestTop(Rule):
 
     def kinds_of_decision(self, n: int) -> Iterable[Decision]:
         return _top_sets(range(n))
+
+    def relabelled(self, decision: Decision) -> tuple[Sequence[int], Decision]:
+        order = [int(label) - 1 for label in decision.path.partition("/")[0].split(",")]
+        return order, list(_top_sets(range(len(order))))[sum(decision.output)]
 
 
 def _top_sets(order: Sequence[int]) -> Iterator[Decision]:

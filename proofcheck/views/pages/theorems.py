@@ -50,12 +50,14 @@ def statement(theorem: Theorem) -> str:
     ties = " Distributions without a tie approach it." if theorem.tie_free else ""
     if theorem.lower != theorem.upper:
         ties = ties.replace(" it.", " the lower bound.")
-    return f"For every n >= {theorem.start}, the supremum is {bounds}.{ties}"
+    given = f" and given {' and '.join(theorem.given)}" if theorem.given else ""
+    return f"For every n >= {theorem.start}{given}, the supremum is {bounds}.{ties}"
 
 
 def _grounds(theorem: Theorem) -> str:
-    if worst := theorem.counterexample:
-        return f": at n = {worst.n} the worst case exceeds {theorem.bound}."
+    if theorem.verdict == Verdict.REFUTED:
+        n = theorem.counterexample.n if theorem.counterexample else theorem.fails_at
+        return f": at n = {n} the worst case exceeds {theorem.bound}."
     if theorem.verdict == Verdict.PROVED and theorem.bound:
         first = theorem.smaller[0].n if theorem.smaller else theorem.start
         return f": for n >= {first} no case exceeds {theorem.bound}. The kernel has checked it."

@@ -23,7 +23,7 @@ from proofcheck.views.blocks import (
     title,
 )
 from proofcheck.views.figures import by_size
-from proofcheck.worstcase.result import Asked, WorstCase, interval, stem_of
+from proofcheck.worstcase.result import Asked, WorstCase, about_rounding, interval, stem_of
 from proofcheck.worstcase.witness import Witness
 
 from .distributions import witness_page
@@ -130,6 +130,8 @@ def _evidence(results: Sequence[WorstCase]) -> Iterator[str]:
         about = ", for the traced tree" if any(worst.traced for worst in results) else ""
         yield f"The kernel has verified {whose}{about}."
     for worst in results:
+        if worst.verdict != Verdict.VERIFIED and (why := about_rounding(worst, worst.bound)):
+            yield f"n = {worst.n}: {why}"
         if worst.certificate and worst.timed_out:
             yield f"n = {worst.n}: time ran out; these are the bounds so far."
         elif worst.certificate and worst.upper is None:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 
 from proofcheck.kernel.one_n.forms import Vote
+from proofcheck.model.outputs import Labelling
 from proofcheck.model.rule import Case, Decision
 from proofcheck.worstcase.lp.approach import Approach, approach, with_fixed_votes
 from proofcheck.worstcase.lp.program import TOLERANCE, Program, clearly_above
@@ -16,7 +17,8 @@ class BestFound:
     def __init__(self) -> None:
         self.best: Approach | None = None
         self.tie_free: Approach | None = None
-        self.always_tied: set[Decision] = set()  # known only for rules without votes
+        # A case's constraints depend on its decision and its choices, and not on its rival.
+        self.always_tied: set[tuple[Decision, tuple[Labelling, ...]]] = set()
         self._tried: set[tuple[Case, Symmetry, tuple[Fraction, ...]]] = set()
 
     @property
@@ -31,7 +33,7 @@ class BestFound:
             if found:  # else the region has a strict margin that is never positive
                 self._offer(found)
             if not (found and found.tie_free):
-                self.always_tied.add(region.case.decision)
+                self.always_tied.add((region.case.decision, region.case.choices))
             return
         # The votes that the decision itself would cast are the ones that favour it most.
         output, sense = region.case.decision.output, region.question.rule.outputs.sense

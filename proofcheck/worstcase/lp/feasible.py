@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import replace
 from fractions import Fraction
 
 from proofcheck.errors import InputError
 from proofcheck.kernel.one_n.forms import Form
 from proofcheck.model.distribution import Distribution
-from proofcheck.model.question import Question
+from proofcheck.model.question import Question, Setting
 from proofcheck.worstcase.lp.program import Program
 from proofcheck.worstcase.lp.space import SLACK, Point, Space
 
@@ -39,9 +38,13 @@ def require_satisfiable(question: Question) -> tuple[Space, Point]:
     return space, point
 
 
+class Unsatisfiable(InputError):
+    """No distribution meets the assumptions."""
+
+
 def unsatisfiable(question: Question) -> InputError:
     given = " and ".join(question.assumed)
-    return InputError(f"no distribution on n = {question.n} labels satisfies {given}")
+    return Unsatisfiable(f"no distribution on n = {question.n} labels satisfies {given}")
 
 
 def spread_out(space: Space, point: Point) -> Distribution:
@@ -52,16 +55,14 @@ def spread_out(space: Space, point: Point) -> Distribution:
     )
 
 
-def first_possible(question: Question) -> Question:
-    """The same at the least n at which the rule has an output and the assumptions can hold."""
-    on_sets = question.on_top_sets()
-    least = (on_sets or question).rule.min_n
+def first_possible(setting: Setting) -> Question:
+    """Return the question at the least n where the rule has an output and the assumptions hold."""
+    top_set = setting.loss.on_top_set()
     # With K labels in all no recall is ever lost, so every ratio is 0/0.
-    first = max(least + 1 if on_sets and question.ratio else least, 2)
+    first = max((top_set.size or 0) + setting.ratio if top_set else setting.rule.min_n, 2)
     for n in range(first, first + MAX_FIRST_N):
         with suppress(InputError):
-            (smaller := replace(question, n=n)).require_meaning()
-            require_satisfiable(smaller)
-            return smaller
-    require_satisfiable(smaller := replace(question, n=first + MAX_FIRST_N))
-    return smaller
+            require_satisfiable(question := setting.at(n))
+            return question
+    require_satisfiable(question := setting.at(first + MAX_FIRST_N))
+    return question
