@@ -4,10 +4,12 @@ import csv
 import io
 import json
 import os
+import re
 import uuid
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +19,7 @@ from .errors import InputError, LimitError
 
 MAX_BYTES = 1 << 30  # after decompression
 ZIP_MARK = b"PK\x03\x04"
+_FORMULA = re.compile(r"(?![+-][0-9.]+$)[=+@\t\r-]")  # as a spreadsheet sees it; a number is none
 
 
 class DamagedFile(InputError):
@@ -134,9 +137,15 @@ def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[Any]]) 
     """Write a table. Text that a spreadsheet would take for a formula gets an apostrophe."""
 
     def guarded(cell: Any) -> Any:
-        is_formula = isinstance(cell, str) and cell.startswith(tuple("=+-@\t\r"))
-        return f"'{cell}" if is_formula else cell
+        return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
 
     text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(map(guarded, row) for row in [header, *rows])
+    csv.writer(text, lineterminator="\n").writerows(
+        map(guarded, row) for row in chain([header], rows)
+    )
     write_text(path, text.getvalue())
+
+
+def unguarded(cell: str) -> str:
+    """Return a cell without the apostrophe that `write_csv` may have put before it."""
+    return re.sub(r"^'(?=[=+@-])", "", cell)
