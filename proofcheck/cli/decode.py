@@ -12,16 +12,22 @@ from .file_options import BlankIsZero, By, Encoding, Header, Ignore, ignored
 from .invocation import invocation
 from .options import Json
 
+_LOSSES = (
+    "f1 or dice, fbeta:B, jaccard or iou, micro-f1, macro-f1, precision@K, recall@K, hamming, "
+    "subset, or a formula in tp fp fn tn n."
+)
+
 
 def decode(
     file: Annotated[
-        Path, typer.Argument(metavar="FILE", help="A probability for each example and label.")
+        Path,
+        typer.Argument(
+            metavar="FILE", help="A model's output: a table, an array, JSON, or top-k lines."
+        ),
     ],
     loss: Annotated[
         str,
-        typer.Option(
-            "--loss", metavar="LOSS", help="f1, fbeta:B, jaccard, hamming, subset or a formula."
-        ),
+        typer.Option("--loss", metavar="LOSS", help=_LOSSES),
     ],
     labels: Annotated[
         str | None, typer.Option(metavar="SPEC", help="Names with commas, first:K or last:K.")
@@ -30,25 +36,48 @@ def decode(
     blank_is_zero: BlankIsZero = False,
     ignore: Ignore = None,
     encoding: Encoding = None,
+    array: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Read this array of an npz file.")
+    ] = None,
+    logits: Annotated[
+        bool, typer.Option("--logits", help="Apply a sigmoid to the scores.")
+    ] = False,
+    min_labels: Annotated[
+        int | None, typer.Option(metavar="K", help="Predict at least K labels in each row.")
+    ] = None,
+    max_labels: Annotated[
+        int | None, typer.Option(metavar="K", help="Predict at most K labels in each row.")
+    ] = None,
+    key: Annotated[
+        str | None,
+        typer.Option(metavar="COLUMN", help="Pair the rows with the truth by this column of ids."),
+    ] = None,
     truth: Annotated[
         Path | None, typer.Option(metavar="FILE", help="True labels, to score the predictions.")
     ] = None,
     truth_labels: Annotated[
-        str | None, typer.Option(metavar="SPEC", help="As --labels of evaluate, for the truth.")
+        str | None, typer.Option(metavar="SPEC", help="Choose the columns of the truth.")
     ] = None,
     truth_header: Annotated[
         bool | None,
-        typer.Option("--truth-header/--no-truth-header", help="As --header.", show_default=False),
+        typer.Option(
+            "--truth-header/--no-truth-header",
+            help="Say if the truth has a header.",
+            show_default=False,
+        ),
     ] = None,
     by: By = None,
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Save the predictions as CSV.")
     ] = None,
+    timeout: Annotated[
+        float | None, typer.Option(metavar="SECONDS", help="Give up then, with status 3.")
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Turn a model's probabilities into the best predictions for a loss."""
     with invocation(as_json) as run:
-        from proofcheck.decoding import decoder
+        from proofcheck.decoding import decoder, results
         from proofcheck.views.pages.decodings import decoding_page
 
         if out:
@@ -61,16 +90,23 @@ def decode(
             blank_is_zero=blank_is_zero,
             ignore=ignored(ignore),
             encoding=encoding,
+            array=array,
+            logits=logits,
+            key=key,
+            min_labels=min_labels,
+            max_labels=max_labels,
+            timeout=timeout,
             truth=truth,
             truth_labels=truth_labels,
             truth_header=truth_header,
             by=by,
             progress=run.progress,
         )
-        run.document |= found.to_json()
+        if as_json:
+            run.document |= found.to_json()
         run.show(decoding_page(found))
         if out:
-            decoder.save_predictions(found, out)
+            results.save_predictions(found, out)
             run.line(f"The predictions are in {out}")
 
 

@@ -16,7 +16,7 @@ from proofcheck.errors import InputError
 from .cells import BitReader, bit_of
 from .features import FeatureWatch
 from .labelled import Features, Labelset, Matrix, chosen
-from .options import LabelSpec, Options
+from .options import Options
 from .reading import ReadingLog
 from .text import Line, TextFile, bad, excerpt, suffix
 
@@ -40,7 +40,7 @@ def read_arff(file: TextFile, options: Options, with_features: bool) -> Matrix:
     text = (line for line in file.lines() if not line[1].startswith("%"))
     relation, attributes = _header(file, text)
     names, log = [attribute.name for attribute in attributes], file.log("ARFF")
-    labels = _label_places(file, relation, names, options.labels, log)
+    labels = _label_places(file, relation, names, options, log)
     ignored = chosen(file, names, options.ignore)
     places = [i for i in labels if i not in ignored]
     for line, name, values in (attributes[place] for place in places):
@@ -79,8 +79,9 @@ def _header(file: TextFile, text: Iterator[Line]) -> tuple[str, list[Attribute]]
 
 
 def _label_places(
-    file: TextFile, relation: str, names: list[str], labels: LabelSpec, log: ReadingLog
+    file: TextFile, relation: str, names: list[str], options: Options, log: ReadingLog
 ) -> list[int]:
+    labels, flag = options.labels, f"--{options.prefix}labels"
     is_xml = isinstance(labels, str) and suffix(Path(labels)) == ".xml"
     if labels is not None and not is_xml:
         return chosen(file, names, labels)
@@ -89,11 +90,11 @@ def _label_places(
         return chosen(file, names, _names_in(TextFile(xml, file.named_encoding)))
     if meka := re.search(r"(?<![\w-])-C\s+(-?)([0-9]+)", relation, re.I):
         if "weka.filters.unsupervised.attribute.Remove" in relation:
-            log.warn_once(1, f"attributes were removed, so {meka[0]!r} may be stale; see --labels")
+            log.warn_once(1, f"attributes were removed, so {meka[0]!r} may be stale; see {flag}")
         return chosen(file, names, f"{'last' if meka[1] else 'first'}:{meka[2]}")
     raise InputError(
         f"{file} does not say which attributes are labels: it has no XML file beside it, and no "
-        "-C in its relation. Give --labels FILE.xml, first:K, last:K or their names"
+        f"-C in its relation. Give {flag} FILE.xml, first:K, last:K or their names"
     )
 
 

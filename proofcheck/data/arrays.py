@@ -1,9 +1,9 @@
-"""Readers of arrays in memory, in NumPy's files and in Matrix Market. They never unpickle."""
+"""The readers of arrays, whether in memory or in Matrix Market files."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import partial
 from importlib import import_module
 from io import BytesIO
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,16 +11,15 @@ from scipy import io as scipy_io
 from scipy import sparse
 
 from proofcheck.errors import InputError, LimitError, MissingExtra
-from proofcheck.files import read_bytes
 
 from .formats import MATRIX_MARKET, library_errors
-from .grid import Grid, Row, text_of
-from .reading import ReadingLog, listed
+from .grid import Grid, Row, index_of, text_of
+from .reading import ReadingLog
 from .text import TextFile
 
 MAX_SIDE, MAX_AREA = 10**7, 10**9  # of a matrix; a sparse file can claim any size
 MAX_ENTRIES = 3_000_000  # lines of a Matrix Market file
-_LABEL_ARRAYS = ("y", "labels")
+FROM_ZERO, FROM_ONE = range(1 << 62), range(1, 1 << 62)  # how rows count in Python, and in a file
 
 
 def optional_library(name: str, format: str) -> Any:
@@ -30,8 +29,8 @@ def optional_library(name: str, format: str) -> Any:
         raise MissingExtra(f"reading {format} needs {name.partition('.')[0]}", "files") from None
 
 
-def require_shape(source: object, rows: int, columns: int) -> None:
-    if max(rows, columns) > MAX_SIDE or rows * columns > MAX_AREA:
+def require_shape(source: object, rows: int, columns: int, is_sparse: bool = False) -> None:
+    if max(rows, columns) > MAX_SIDE or (rows * columns > MAX_AREA and not is_sparse):
         raise LimitError(
             f"{source} is {rows:,} by {columns:,}, past the limit of {MAX_SIDE:,} rows or columns "
             f"and {MAX_AREA:,} cells; split it"
@@ -43,46 +42,16 @@ def memory_grid(source: Any) -> Grid:
     names = list(map(str, getattr(source, "columns", ())))
     if hasattr(source, "iloc") and names:
         columns = [c.to_numpy(object if c.dtype.kind in "mM" else None) for _, c in source.items()]
-        return columns_grid(columns, names, ReadingLog("the data frame", "a data frame", "row"), 0)
+        log = ReadingLog("the data frame", "a data frame", "row")
+        return columns_grid(columns, names, log, FROM_ZERO)._replace(
+            own_keys=partial(index_of, source)
+        )
     try:
         array = source if sparse.issparse(source) else np.ma.asarray(source)
     except ValueError:
         raise InputError("the rows of the matrix differ in length") from None
-    grid = array_grid(array, ReadingLog("the matrix", "an array", "row"), first_row=0)
+    grid = array_grid(array, ReadingLog("the matrix", "an array", "row"), FROM_ZERO)
     return grid._replace(names=names or grid.names)
-
-
-def numpy_grid(path: Path) -> Grid:
-    log, content = ReadingLog(path, "NumPy", "row"), read_bytes(path)
-    with library_errors(path, "NumPy data"):
-        try:
-            array = np.load(BytesIO(content), allow_pickle=False)
-            if not isinstance(array, np.ndarray):
-                array = _one_of(array, content, log)
-        except ValueError as error:
-            if "allow_pickle" not in str(error):
-                raise
-            advice = "save numbers with numpy.save, or a sparse matrix with scipy.sparse.save_npz"
-            raise log.error(
-                None, f"it holds pickled objects, which are never opened; {advice}"
-            ) from None
-    return array_grid(array, log)
-
-
-def _one_of(archive: Any, content: bytes, log: ReadingLog) -> Any:
-    if {"format", "shape", "data"} <= set(archive.files):
-        matrix = sparse.load_npz(BytesIO(content))
-        if hasattr(matrix, "check_format"):  # SciPy otherwise trusts the indices
-            matrix.check_format(full_check=True)
-        return matrix
-    names = [name for name in archive.files if name.lower() in _LABEL_ARRAYS]
-    if len(names) != 1:
-        raise log.error(
-            None,
-            f"it holds the arrays {listed(archive.files)}; save the labels alone, or name them Y",
-        )
-    log.notes.append(f"the array {names[0]!r} of {listed(archive.files)}")
-    return archive[names[0]]
 
 
 def read_matrix_market(file: TextFile) -> Any:
@@ -93,36 +62,49 @@ def read_matrix_market(file: TextFile) -> Any:
         text += [""] * (number - top - len(text)) + ["" if line.startswith("%") else line]
     content = "\n".join([*text, ""]).encode("ascii", "replace")
     with library_errors(file, "Matrix Market"):
-        rows, columns, entries, *_ = scipy_io.mminfo(BytesIO(content))
-        require_shape(file, rows, columns)
+        rows, columns, entries, form, *_ = scipy_io.mminfo(BytesIO(content))
+        require_shape(file, rows, columns, is_sparse=form == "coordinate")
         if not rows * columns or entries > 2 * len(content):
             raise InputError(f"{file}: its sizes do not match the {len(rest) - 1} lines below them")
         return scipy_io.mmread(BytesIO(content))
 
 
-def array_grid(array: Any, log: ReadingLog, first_row: int = 1) -> Grid:
+def array_grid(array: Any, log: ReadingLog, lines: Sequence[int] = FROM_ONE) -> Grid:
+    """Return the grid of a dense or sparse matrix. Errors call its rows by the numbers `lines`."""
     if array.ndim == 1 and (names := array.dtype.names):
-        return columns_grid([_unmasked(array[name]) for name in names], list(names), log, first_row)
+        return columns_grid([_unmasked(array[name]) for name in names], list(names), log, lines)
     if array.ndim != 2:
         cause = f"expected a matrix with a row for each example; got {array.ndim} dimensions"
         raise log.error(None, cause)
-    require_shape(log.source, *array.shape)
-    if not array.shape[0]:
+    (height, width), is_sparse = array.shape, sparse.issparse(array)
+    require_shape(log.source, height, width, is_sparse)
+    if not height:
         raise log.error(None, "it has no rows")
-    matrix = sparse.csr_matrix(array) if sparse.issparse(array) else _unmasked(array)
+    matrix = sparse.csr_matrix(array) if is_sparse else _unmasked(array)
+    if is_sparse and not matrix.has_canonical_format:
+        (matrix := matrix.copy()).sum_duplicates()
 
     def rows() -> Iterator[Row]:
-        for number, row in enumerate(matrix, first_row):
-            yield number, list(map(text_of, row.toarray()[0] if sparse.issparse(row) else row))
+        require_shape(log.source, height, width)
+        for number, row in zip(lines, matrix):
+            yield number, list(map(text_of, row.toarray()[0] if is_sparse else row))
 
-    return Grid(rows, log, [""] * array.shape[1], lambda places: matrix[:, places])
+    def take(places: list[int]) -> Any:
+        return matrix if places == list(range(width)) else matrix[:, places]
+
+    return Grid(rows, log, [""] * width, take, lines[:height], is_sparse=is_sparse)
 
 
-def columns_grid(columns: list[Any], names: list[str], log: ReadingLog, first_row: int = 1) -> Grid:
+def columns_grid(
+    columns: list[Any], names: list[str], log: ReadingLog, lines: Sequence[int] = FROM_ONE
+) -> Grid:
     def rows() -> Iterator[Row]:
-        return enumerate((list(map(text_of, row)) for row in zip(*columns)), first_row)
+        return zip(lines, (list(map(text_of, row)) for row in zip(*columns)))
 
-    return Grid(rows, log, names, lambda places: np.column_stack([columns[i] for i in places]))
+    def take(places: list[int]) -> Any:
+        return np.column_stack([columns[i] for i in places])
+
+    return Grid(rows, log, names, take, lines[: len(columns[0]) if columns else 0])
 
 
 def _unmasked(array: Any) -> Any:

@@ -7,6 +7,7 @@ import numpy as np
 
 from proofcheck.errors import InputError
 
+from .arrays import require_shape
 from .cells import INTEGER, NUMBER, float_of, integer_of, is_missing, is_text, names_an_id
 from .grid import Row
 from .labelled import Features
@@ -67,7 +68,8 @@ def table_features(
     """A number is one feature. Text becomes one feature for each of its values."""
     numbers = None if is_long else table.numbers(places)
     if numbers is not None and all(table.numbers([i]).dtype != bool for i in places):
-        numbers = numbers.toarray() if hasattr(numbers, "toarray") else numbers
+        require_shape(table.log.source, *numbers.shape)
+        numbers = numbers.toarray() if table.is_sparse else numbers
         for place, column in zip(places, numbers.T):
             if (column == np.floor(column)).all():
                 warn_if_suspect(table.columns[place], set(map(str, column)), len(column), table.log)

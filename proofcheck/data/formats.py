@@ -10,7 +10,7 @@ from io import BytesIO
 from itertools import islice
 from pathlib import Path
 
-from proofcheck.errors import InputError
+from proofcheck.errors import InputError, ProofcheckError
 from proofcheck.files import ZIP_MARK, read_bytes, reading, zip_members
 from proofcheck.threads import ignoring_warnings
 
@@ -143,7 +143,7 @@ def library_errors(source: object, format: str) -> Iterator[None]:
     try:
         with ignoring_warnings():
             yield
-    except InputError:
+    except (ProofcheckError, MemoryError):
         raise
     except Exception as error:
         cause = " ".join(str(error).split())[:200] or type(error).__name__

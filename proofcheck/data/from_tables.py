@@ -1,7 +1,7 @@
 """A table holds labels as a column for each, as a column of tags, or as a row for each."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import repeat
 from operator import itemgetter
 from typing import NamedTuple
@@ -32,31 +32,25 @@ def as_matrix(table: Sheet, options: Options, with_features: bool) -> Matrix:
     others = sorted(set(range(len(table.columns))) - set(found.places))
     places = others if with_features else []
     table.log.use_columns(table.columns, found.places + places)
-    key = found.places[-1] if options.by else id_place(table, others)
-    ids = [c[key].strip() for _, c in found.rows()] if options.keep_ids and key is not None else []
     features = table_features(table, places, found.rows(), is_long=options.by is not None)
     rows = zip(found.labelsets, features if places else repeat({}), strict=bool(places))
     lists_tags = options.by is not None or len(found.places) == 1
-    return Matrix(found.names, rows, table.log, ids, lists_tags)
+    return Matrix(found.names, rows, table.log, lists_tags)
 
 
-def id_place(table: Sheet, among: Iterable[int]) -> int | None:
-    """Return the place of the column of ids, or None if there is none."""
-    named = (i for i in among if names_an_id(table.columns[i]))
-    return next(named, len(table.columns) if table.has_index else None)
-
-
-def labelled_rows(table: Sheet, options: Options, without: int | None = None) -> LabelledRows:
+def labelled_rows(table: Sheet, options: Options, without: Collection[int] = ()) -> LabelledRows:
     source = table.log.source
     by = chosen(source, table.columns, [options.by]) if options.by else []
-    places = [i for i in range(len(table.columns)) if i != without and i not in by]
+    places = [i for i in range(len(table.columns)) if i not in without and i not in by]
     if options.labels is not None:
         places = [
             places[i] for i in chosen(source, [table.columns[i] for i in places], options.labels)
         ]
     if by:
         if len(places) != 1:
-            raise table.log.error(None, "--by needs --labels to name the one column of labels")
+            raise table.log.error(
+                None, f"--by needs --{options.prefix}labels to name the column of labels"
+            )
         names, joined, first_rows = read_long(table, places[0], by[0])
         return LabelledRows(names, places + by, joined, lambda: first_rows)
     if len(places) == 1:
@@ -65,7 +59,7 @@ def labelled_rows(table: Sheet, options: Options, without: int | None = None) ->
             _warn_if_long(table, places[0])
         by_row = (labelsets[cells[places[0]]] for _, cells in table.rows())
         return LabelledRows(names, places, by_row, table.rows)
-    require_labels(source, len(places))
+    require_labels(source, len(places), limit=options.label_limit)
     names = [table.columns[i] for i in places]
     require_distinct(table, names)
     names = names if table.has_header else numbered(len(places))
@@ -79,7 +73,7 @@ def require_distinct(table: Sheet, names: list[str]) -> None:
 
 
 def _warn_if_long(table: Sheet, place: int) -> None:
-    if len(table.columns) == 1:
+    if len(table.columns) == 1 and table.first_line:  # the names of typed columns need no delimiter
         table.log.warn_once(
             None, "it has one column and one tag in each row; is the delimiter lost?"
         )
@@ -99,6 +93,11 @@ def _labelsets(table: Sheet, places: list[int], options: Options) -> Iterator[La
         if is_signed or relevant.sum() == (numbers != 0).sum():
             yield from map(tuple, sparse.lil_array(relevant).rows)
             return
+        if table.is_sparse:  # as text it could be far too large
+            rows, columns = ((numbers != 0) > relevant).nonzero()
+            name, value = table.columns[places[columns[0]]], numbers[rows[0], columns[0]]
+            cause = f"the label {name!r} is '{value}', and not 0 or 1"
+            raise table.log.error(table.lines[rows[0]], cause)
     bits = BitReader([table.columns[i] for i in places], options.blank_is_zero)
     pick = itemgetter(*places)
     for line, cells in table.rows():
@@ -108,7 +107,7 @@ def _labelsets(table: Sheet, places: list[int], options: Options) -> Iterator[La
             wrong = next(cell for cell in pick(cells) if not _is_binary(cell, options))
             advice = _advice(table, wrong, options)
             if line == table.first_line and wrong.strip() and not table.has_header:
-                advice = f". If this line names the columns, give --header{advice}"
+                advice = f". If this line names the columns, give --{options.prefix}header{advice}"
             raise table.log.error(line, f"{error}{advice}") from None
         except InputError as error:
             raise table.log.error(line, str(error)) from None
@@ -126,10 +125,11 @@ def _advice(table: Sheet, wrong: str, options: Options) -> str:
     binary = list(range(len(table.columns)))
     for _, cells in table.rows():
         binary = [i for i in binary if cells[i] in ("0", "1", "") or _is_binary(cells[i], options)]
-    advice = ". If it is not a label, choose the labels with --labels (names, first:K or last:K). "
+    flag = f"--{options.prefix}labels"
+    advice = f". If it is not a label, choose the labels with {flag} (names, first:K or last:K). "
     if binary:
         return f"{advice}The binary columns are: {listed([table.columns[i] for i in binary], 60)}"
     return (
-        f"{advice}No column is binary: --labels may also name a column of tags, with --by for a "
+        f"{advice}No column is binary: {flag} may also name a column of tags, with --by for a "
         "long table, and `decode` takes a model's probabilities"
     )

@@ -10,10 +10,9 @@ from proofcheck.errors import InputError, LimitError, unknown_name
 from proofcheck.model.distribution import Distribution
 
 from .cells import folded
-from .options import end_of, names_in
+from .options import MAX_LABELS, end_of, names_in
 from .reading import Reading, ReadingLog
 
-MAX_LABELS = 5000
 MAX_CELLS = 20_000_000  # labels times distinct labelsets
 
 Labelset = tuple[int, ...]  # the indices of the relevant labels, in order
@@ -36,7 +35,6 @@ class Matrix(NamedTuple):
     names: list[str]
     rows: Iterator[tuple[Labelset, Features]]
     log: ReadingLog
-    ids: Sequence[str] = ()  # of the rows, if the file has any and they were asked for
     lists_tags: bool = False  # so a label that is never relevant is not among the names
 
 
@@ -69,11 +67,11 @@ def weighted(
     return Labelled(tuple(names), Distribution(masses, normalize=True), rows, log.summary())
 
 
-def require_labels(source: object, n: int, labelsets: int = 1) -> None:
+def require_labels(source: object, n: int, labelsets: int = 1, limit: int = MAX_LABELS) -> None:
     if n < 2:
         raise InputError(f"{source}: at least 2 labels are needed, and it has {n}")
-    if n > MAX_LABELS:
-        raise LimitError(f"{source} has {n:,} labels, past the limit of {MAX_LABELS:,}; keep fewer")
+    if n > limit:
+        raise LimitError(f"{source} has {n:,} labels, past the limit of {limit:,}; keep fewer")
     if n * labelsets > MAX_CELLS:
         raise LimitError(
             f"{source} has {n:,} labels and {labelsets:,} distinct labelsets, past the limit of "

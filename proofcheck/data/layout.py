@@ -5,14 +5,14 @@ Every decision goes into the log, and one that could have gone either way gets a
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 from typing import Any
 
 from .cells import bit_of, counts_from, is_text, normal
-from .grid import Grid, Row
+from .grid import Grid, Row, text_of
 from .header import Expectation, Guess, guess_header, naming
 from .labelled import chosen
 from .options import Options
@@ -34,7 +34,17 @@ class Sheet:
     rows: Callable[[], Iterator[Row]]
     first_line: int  # below any title and header
     log: ReadingLog
-    take: Callable[[list[int]], Any] | None  # as in `Grid`
+    take: Callable[[list[int]], Any] | None  # this and the rest are as in `Grid`
+    lines: Sequence[int]
+    own_keys: Callable[[], Mapping[str, list[str]]]
+    is_sparse: bool
+
+    def texts(self, places: list[int]) -> list[list[str]]:
+        """Return the cells of each of these columns, without making text of any other."""
+        if self.take and not self.is_sparse:
+            return [list(map(text_of, self.take([place])[:, 0])) for place in places]
+        rows = [[cells[place] for place in places] for _, cells in self.rows()] if places else []
+        return [[row[i] for row in rows] for i in range(len(places))]
 
     def numbers(self, places: list[int]) -> Any:
         """Return these columns as a matrix if they are typed as numbers, and otherwise None."""
@@ -42,7 +52,9 @@ class Sheet:
 
 
 def lay_out(grid: Grid, options: Options, expected: Expectation | None = None) -> Sheet:
-    log, sample = grid.log, [] if grid.take and not any(grid.names or ()) else _sample(grid)
+    # Typed data needs a sample only to tell whether a column without a name is empty.
+    is_settled = grid.take and (not any(grid.names or ()) or all(grid.names or ()))
+    log, sample = grid.log, [] if is_settled else _sample(grid)
     if grid.names is None:
         expected = expected or naming(options.column_names)
         names, body = _header_and_body(sample, options, expected, log)
@@ -56,6 +68,7 @@ def lay_out(grid: Grid, options: Options, expected: Expectation | None = None) -
     names = [normal(name) for name in names] + [""] * (width - len(names))
 
     filled = {i for row in cells for i, cell in enumerate(row) if cell}
+    filled.update(range(width) if is_settled else ())
     keeps_empty = not has_header and (options.blank_is_zero or grid.names is not None)
     used = [
         i for i in range(width) if keeps_empty or i in filled or not _UNNAMED.fullmatch(names[i])
@@ -73,7 +86,8 @@ def lay_out(grid: Grid, options: Options, expected: Expectation | None = None) -
     shape = _Shape(first_line, width, places, {*used, *index}, empty_is_data)
     rows, typed = partial(shape.rows, grid), grid.take
     take = (lambda chosen: typed([places[i] for i in chosen])) if typed else None
-    return Sheet(list(columns.values()), has_header, bool(index), rows, first_line, log, take)
+    layout = list(columns.values()), has_header, bool(index), rows, first_line
+    return Sheet(*layout, log, take, grid.lines, grid.own_keys, grid.is_sparse)
 
 
 def _sample(grid: Grid) -> list[Row]:
@@ -126,11 +140,11 @@ def _header_and_body(
     else:
         log.notes.append("no header")
     if guess is Guess.LIKELY_HEADER:
-        log.warn_once(
-            line, f"{_shown(first)} is taken as a header; if it is data, give --no-header"
-        )
+        advice = f"if it is data, give --no-{options.prefix}header"
+        log.warn_once(line, f"{_shown(first)} is taken as a header; {advice}")
     elif guess is Guess.LIKELY_DATA:
-        log.warn_once(line, f"{_shown(first)} is taken as data; if it is a header, give --header")
+        advice = f"if it is a header, give --{options.prefix}header"
+        log.warn_once(line, f"{_shown(first)} is taken as data; {advice}")
     return names, body
 
 

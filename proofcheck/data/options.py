@@ -2,7 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+from proofcheck.progress import Clock
+
+MAX_LABELS = 5000  # of a distribution
 
 LabelSpec = str | Sequence[str] | None
 
@@ -15,13 +19,16 @@ class Options:
     blank_is_zero: bool = False
     ignore: str | Sequence[str] = ()  # columns to leave out
     encoding: str | None = None
-    keep_ids: bool = False
+    key: str | None = None  # the column that names the rows
+    array: str | None = None  # the array to read from an npz file
+    prefix: str = ""  # of the flags that messages advise, as in --truth-labels
+    label_limit: int = MAX_LABELS
+    clock: Clock = field(default_factory=Clock)
 
     @property
     def column_names(self) -> list[str]:
         """Return the names that the user expects in the header."""
-        by = [self.by] if self.by else []
-        return [*names_in(self.labels), *names_in(self.ignore), *by]
+        return [*names_in(self.labels), *names_in(self.ignore), *filter(None, [self.by, self.key])]
 
 
 def end_of(spec: LabelSpec) -> tuple[str, int] | None:

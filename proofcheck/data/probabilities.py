@@ -1,75 +1,130 @@
-"""A matrix of probabilities, with a row for each example and a column for each label."""
+"""A model's output is read as a matrix of probabilities, and checked for signs that it is not."""
 
+from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from .cells import NUMBER, float_of, names_an_id
-from .from_tables import id_place, require_distinct
+from .cells import counts_from, folded, names_an_id
+from .from_tables import require_distinct
+from .grid import INDEX
+from .header import naming
+from .keys import key_columns, named_key
 from .labelled import chosen, numbered, require_labels
-from .layout import Sheet
-from .options import Options
-from .reading import Reading
-from .sources import read_table
-from .text import excerpt
+from .layout import Sheet, lay_out
+from .model_outputs import scores_grid
+from .options import MAX_LABELS, Options, names_in
+from .reading import ReadingLog, listed
+from .score_columns import ScoreColumns, are_whole, number_in
+from .scored import MAX_SCORED_LABELS
+from .scored_records import long_table_grid
+
+_FEWEST_UNNAMED_ROWS = 5  # a pixel may well be certain in each of a few masks
 
 
 class Probabilities(NamedTuple):
+    """`values` is a CSR matrix that stores no 0. `keys` has the columns that may name the rows."""
+
     names: list[str]
-    values: NDArray[np.float64]
-    id_name: str | None
-    ids: list[str]
-    reading: Reading
+    values: Any
+    is_sparse: bool  # whether the source left scores out
+    may_lack_labels: bool  # whether it knows only the labels that it gave a score somewhere
+    keys: Mapping[str, list[str]]
+    id_key: str | None  # the key that is known to hold the rows' ids
+    notes: list[str]
+    log: ReadingLog
 
 
-def read_probabilities(source: Any, options: Options) -> Probabilities:
-    """Without `options.labels` every column counts, except one that holds the rows' ids."""
-    table = read_table(source, options)
-    log, every = table.log, list(range(len(table.columns)))
-    if options.labels is None:
-        places = [i for i in every if not _holds_ids(table, i)]
-    else:
-        places = chosen(log.source, table.columns, options.labels)
-    require_labels(log.source, len(places))
+def read_probabilities(source: Any, options: Options, are_logits: bool = False) -> Probabilities:
+    """Without `options.labels` every column is a label, except the ids and the ignored ones."""
+    grid = scores_grid(source, options, are_logits)
+    # An ignored column stays in the table, since it may be the key.
+    layout = replace(options, ignore=())
+    table = lay_out(grid, layout, naming(options.column_names))
+    if options.labels is None and (joined := long_table_grid(table)):
+        table = lay_out(grid := joined, layout)
+    log, places = table.log, _label_columns(table, options, are_logits)
+    require_labels(log.source, len(places), limit=MAX_SCORED_LABELS)
     require_distinct(table, names := [table.columns[i] for i in places])
     log.use_columns(table.columns, places)
-    key, ids, rows = id_place(table, sorted(set(every) - set(places))), [], []
-    for line, cells in table.rows():
-        if key is not None:
-            ids.append(cells[key].strip())
-        row = [_probability(cells[i], options.blank_is_zero) for i in places]
-        if None in row:
-            raise log.error(line, _complaint(table, cells, places[row.index(None)]))
-        rows.append(np.array(row, dtype=float))
-    if not rows:
-        raise log.error(None, "it has no rows")
-    id_name = None if key is None else [*table.columns, "id"][key]
-    names = names if table.has_header else numbered(len(places))
-    return Probabilities(names, np.array(rows), id_name, ids, log.summary())
+    keys = key_columns(table, sorted(set(range(len(table.columns))) - set(places)))
+    scores = ScoreColumns(table, places, options, are_logits)
+    values, notes = scores.as_probabilities()
+    _warn_if_bits(table, names, scores)
+    _warn_if_exclusive(values, log)
+    if not table.has_header:  # extreme classification counts its labels from 0
+        is_extreme = table.is_sparse and len(places) > MAX_LABELS
+        names = list(map(str, range(len(places)))) if is_extreme else numbered(len(places))
+    id_key = _id_key(table, keys, options)
+    return Probabilities(
+        names, values, table.is_sparse, grid.may_lack_labels, keys, id_key, notes, log
+    )
 
 
-def _complaint(table: Sheet, cells: list[str], place: int) -> str:
-    cause = f"{table.columns[place]!r} is {excerpt(cells[place])}, and no probability from 0 to 1"
-    if not cells[place].strip():
-        return f"{cause}. If an empty cell means 0, give --blank-is-zero"
-    return f"{cause}. Calibrate scores first, and leave out other columns with --labels or --ignore"
+def _label_columns(table: Sheet, options: Options, are_logits: bool) -> list[int]:
+    source, key = table.log.source, options.key and folded(options.key)
+    ignored = set(
+        chosen(
+            source, [*table.columns, *table.own_keys()] if options.ignore else [], options.ignore
+        )
+    )
+    places = [
+        i
+        for i, c in enumerate(table.columns)
+        if i not in ignored and not (key and folded(c) == key)
+    ]
+    if options.labels is not None:
+        return [
+            places[i] for i in chosen(source, [table.columns[i] for i in places], options.labels)
+        ]
+    return [i for i in places if not _holds_ids(table, i, are_logits)]
 
 
-def _holds_ids(table: Sheet, place: int) -> bool:
+def _holds_ids(table: Sheet, place: int, are_logits: bool) -> bool:
     """A label may well be called `image` or `name`, so the cells have a say."""
-    if not names_an_id(table.columns[place]):
+    if not table.has_header or table.is_sparse or not names_an_id(name := table.columns[place]):
         return False
-    cells = (row[place] for _, row in table.rows())
-    values = {_probability(cell, blank_is_zero=True) for cell in cells}
-    return values <= {None, 0, 1} and (None in values or table.columns[place].lower() == "id")
+    values = np.array([number_in(cell, blank=0) for cell in set(table.texts([place])[0])])
+    is_score = (values > np.floor(values)) & (are_logits | (np.abs(values - 0.5) < 0.5))
+    return not is_score.any() and (name.lower() == "id" or not np.isin(values, (0, 1)).all())
 
 
-def _probability(cell: str, blank_is_zero: bool) -> float | None:
-    if not (text := cell.strip()):
-        return 0.0 if blank_is_zero else None
-    try:
-        value = float_of(text) if NUMBER.fullmatch(text) else None
-    except (ValueError, OverflowError):
-        return None
-    return value if value is not None and 0 <= value <= 1 else None
+def _id_key(table: Sheet, keys: Mapping[str, list[str]], options: Options) -> str | None:
+    if options.key is not None:
+        return named_key(keys, options.key, table.log)
+    ignored = set(map(folded, names_in(options.ignore)))
+    for name, cells in keys.items():
+        is_bare_index = name == INDEX and name in table.own_keys() and counts_from(0, cells)
+        if names_an_id(name) and folded(name) not in ignored and not is_bare_index:
+            return name
+    return None
+
+
+def _warn_if_bits(table: Sheet, names: list[str], scores: ScoreColumns) -> None:
+    """True labels and ids are often saved beside the scores, and would be decoded as labels."""
+    log, matrix, values = table.log, scores.matrix, scores.values
+    if values.any() and ((values == 0) | (values == 1)).all():
+        cause = "it holds only 0 and 1, like true labels or thresholded predictions"
+        log.warn_once(None, f"{cause}; decoding needs the model's probabilities")
+    elif not table.is_sparse and len(matrix) >= (2 if table.has_header else _FEWEST_UNNAMED_ROWS):
+        is_suspect = are_whole(matrix) & (matrix != matrix[0]).any(axis=0)
+        if suspects := [names[i] for i in np.flatnonzero(is_suspect)]:
+            held = "whole numbers" if scores.are_logits else "0 and 1"
+            log.warn_once(
+                None,
+                f"these columns are decoded, but hold only {held}, like true labels or ids: "
+                f"{listed(suspects)}. Choose the scores with --labels, or give --ignore",
+            )
+
+
+def _warn_if_exclusive(values: Any, log: ReadingLog) -> None:
+    sums = values.sum(axis=1)
+    slack = 0.011 if len(sums) > 3 else 1e-5  # few rows may come near 1 by chance
+    if len(sums) > 1 and (np.abs(sums - 1) <= slack).all() and (values.data % 0.5).any():
+        log.warn_once(
+            None,
+            "every row sums to 1, as after a softmax, which makes the labels exclusive and not "
+            "independent. For several labels in a row, use a sigmoid for each; for exactly one, "
+            "give --loss precision@1",
+        )

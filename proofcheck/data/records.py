@@ -1,34 +1,51 @@
 """Formats with one record for each example: JSON Lines, a JSON list, and fastText."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 from typing import Any
 
 from .cells import folded, normal
 from .grid import Grid, Row, text_of
 from .labelled import Matrix
 from .options import Options
+from .pace import in_time
+from .reading import ReadingLog
 from .tags import vocabulary
 from .text import TextFile, excerpt, parsed_json
 
+Record = tuple[int, Any]  # its line or its place, and its value
+
 LABELS_KEY = "labels"
+JSON_LIST = "a JSON list"
 _FASTTEXT_LABEL = re.compile(r"(?i)(?<!\S)__label__(\S+)")
 
 
-def records_grid(file: TextFile, options: Options) -> Grid:
+def json_records(file: TextFile) -> tuple[Callable[[], Iterable[Record]], ReadingLog]:
+    """Return a function that gives the records of JSON Lines, or of a file that is one list."""
+    (_, first), *second = islice(file.lines(), 2)
+    is_closed = first.count("[") == first.count("]") and first.endswith("]")
+    if re.match(r"\[\s*([\[{]|$)", first) and not (second and is_closed):
+        values = parsed_json(file, file.whole())
+        return lambda: enumerate(values, start=1), file.log(JSON_LIST, "record")
+
+    def records() -> Iterator[Record]:
+        return ((number, parsed_json(file, line, number)) for number, line in file.lines())
+
+    return records, file.log("JSON Lines")
+
+
+def table_of_records(
+    values: Callable[[], Iterable[Record]], log: ReadingLog, options: Options
+) -> Grid:
     """Each key is a column. A record that is a list stands under `labels`."""
-    is_one_list = bool(re.match(r"\[\s*([\[{]|$)", next(file.lines())[1]))
-    log = file.log("a JSON list", "record") if is_one_list else file.log("JSON Lines")
 
     def records() -> Iterator[tuple[int, dict[str, Any]]]:
-        if is_one_list:
-            values: Any = enumerate(parsed_json(file, file.whole()), start=1)
-        else:
-            values = ((number, parsed_json(file, line, number)) for number, line in file.lines())
-        for number, value in values:
+        for number, value in in_time(options.clock, values(), "reading records"):
             if not isinstance(value, dict | list):
                 raise log.error(number, f"expected an object or a list; got {excerpt(str(value))}")
-            yield number, value if isinstance(value, dict) else {LABELS_KEY: value}
+            fields = value if isinstance(value, dict) else {LABELS_KEY: value}
+            yield number, {str(key): field for key, field in fields.items()}
 
     keys = list(dict.fromkeys(key for _, record in records() for key in record))
     asked = set(map(folded, options.column_names if options.labels else [LABELS_KEY]))

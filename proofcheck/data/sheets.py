@@ -7,21 +7,23 @@ from typing import Any
 import numpy as np
 
 from proofcheck.files import read_bytes, require_size
+from proofcheck.progress import Clock
 
 from .arrays import columns_grid, optional_library, require_shape
 from .formats import library_errors
 from .grid import Grid, Row, text_of
+from .pace import in_time
 from .reading import ReadingLog, listed
 
 
-def workbook_grid(path: Path) -> Grid:
+def workbook_grid(path: Path, clock: Clock) -> Grid:
     """Read the first sheet that has content. A formula gives the value that was saved with it."""
     openpyxl = optional_library("openpyxl", "a workbook")
     log, rows = ReadingLog(path, "an Excel workbook", "row"), list[Row]()
     with library_errors(path, "xlsx"):
         book = openpyxl.load_workbook(BytesIO(read_bytes(path)), read_only=True, data_only=True)
         for sheet in book.worksheets:
-            if rows := _filled_part(path, sheet):
+            if rows := _filled_part(path, sheet, clock):
                 break
     if not rows:
         raise log.error(None, "it has no rows")
@@ -34,10 +36,10 @@ def workbook_grid(path: Path) -> Grid:
     return Grid(lambda: ((line, cells + [""] * (width - len(cells))) for line, cells in rows), log)
 
 
-def _filled_part(path: Path, sheet: Any) -> list[Row]:
+def _filled_part(path: Path, sheet: Any, clock: Clock) -> list[Row]:
     sheet.reset_dimensions()  # some programs store wrong ones
-    rows, size = list[Row](), 0
-    for number, values in enumerate(sheet.iter_rows(values_only=True), start=1):
+    rows, size, stored = list[Row](), 0, sheet.iter_rows(values_only=True)
+    for number, values in enumerate(in_time(clock, stored, f"reading {path.name}"), start=1):
         require_size(path, size := size + 8 * (len(values) + 16))
         rows.append((number, list(map(text_of, values))))
     while rows and not any(rows[-1][1]):

@@ -9,8 +9,9 @@ from typing import Any
 from proofcheck.errors import InputError
 from proofcheck.model.distribution import Distribution
 
+from .archives import labels_grid
 from .arff import read_arff
-from .arrays import array_grid, memory_grid, numpy_grid, read_matrix_market
+from .arrays import array_grid, memory_grid, read_matrix_market
 from .cells import folded
 from .delimited import delimited_grid
 from .formats import Format, format_of
@@ -21,12 +22,12 @@ from .labelled import Labelled, Matrix, chosen, numbered, pooled
 from .layout import Sheet, lay_out
 from .libsvm import read_libsvm
 from .options import LabelSpec, Options
-from .records import LABELS_KEY, read_fasttext, records_grid
+from .records import LABELS_KEY, json_records, read_fasttext, table_of_records
 from .sheets import parquet_grid, workbook_grid
 from .text import TextFile
 from .weights import as_distribution, weight_column
 
-_NO_TABLES = (Format.ARFF, Format.FASTTEXT, Format.JSON, Format.LIBSVM)
+NO_TABLES = (Format.ARFF, Format.FASTTEXT, Format.JSON, Format.LIBSVM)
 
 
 def read_labels(
@@ -48,7 +49,7 @@ def read_labels(
         if labels is not None:
             raise InputError(f"{source} spells out whole labellings, so --labels does not apply")
         return read_json(source, normalize)
-    if kind in _NO_TABLES:
+    if kind in NO_TABLES:
         return pooled(read_matrix(source, labels, with_features=False, **layout))
     table = read_table(source, options)
     options = _with_default_key(options, table, kind)
@@ -63,7 +64,7 @@ def read_matrix(source: Any, labels: LabelSpec, with_features: bool, **layout: A
     """Read the labels row by row, from any source of `read_labels` that has rows."""
     options = _options(labels, layout)
     source, kind = recognised(source, options)
-    if kind not in _NO_TABLES:
+    if kind not in NO_TABLES:
         table = read_table(source, options)
         return as_matrix(table, _with_default_key(options, table, kind), with_features)
     if kind is Format.JSON:
@@ -79,12 +80,6 @@ def read_matrix(source: Any, labels: LabelSpec, with_features: bool, **layout: A
     return matrix if labels is None else _only(matrix, labels)
 
 
-def column_names(source: Any, options: Options) -> list[str]:
-    """Return the names in a table's header. A format that is not a table has none."""
-    source, kind = recognised(source, options)
-    return [] if kind in _NO_TABLES else read_table(source, options).columns
-
-
 def read_table(source: Any, options: Options) -> Sheet:
     return lay_out(grid_of(*recognised(source, options), options), options)
 
@@ -96,15 +91,15 @@ def grid_of(source: Any, kind: Format | None, options: Options) -> Grid:
         case Format.DELIMITED:
             return delimited_grid(source, options)
         case Format.JSON_RECORDS:
-            return records_grid(source, options)
+            return table_of_records(*json_records(source), options)
         case Format.MATRIX_MARKET:
             return array_grid(read_matrix_market(source), source.log("Matrix Market", "row"))
         case Format.NUMPY:
-            return numpy_grid(source.path)
+            return labels_grid(source.path, options)
         case Format.PARQUET:
             return parquet_grid(source.path)
         case Format.WORKBOOK:
-            return workbook_grid(source.path)
+            return workbook_grid(source.path, options.clock)
     raise InputError(f"{source} is {kind.value}, and a table is needed; save it as CSV")
 
 
@@ -113,7 +108,7 @@ def recognised(source: Any, options: Options) -> tuple[Any, Format | None]:
     if isinstance(source, str | PathLike):
         if Path(source).is_fifo():
             raise InputError(f"{source} is a pipe, and can be read only once; save it to a file")
-        source = TextFile(Path(source), options.encoding)
+        source = TextFile(Path(source), options.encoding, options.clock)
     return source, format_of(source) if isinstance(source, TextFile) else None
 
 

@@ -4,7 +4,7 @@ import io
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from itertools import chain, filterfalse
 from pathlib import Path
@@ -14,7 +14,9 @@ import chardet
 
 from proofcheck.errors import InputError, LimitError
 from proofcheck.files import reading
+from proofcheck.progress import Clock
 
+from .pace import in_time
 from .reading import ReadingLog
 
 Line = tuple[int, str]  # its number, from 1, and its text
@@ -28,13 +30,18 @@ _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be",
 
 @dataclass(frozen=True)
 class TextFile:
-    """A user's file, with its encoding if the user named one."""
+    """A user's file, with its encoding if the user named one, and the clock that reading obeys."""
 
     path: Path
     named_encoding: str | None = None
+    clock: Clock = field(default_factory=Clock)
 
     def __str__(self) -> str:
         return str(self.path)
+
+    @property
+    def _task(self) -> str:
+        return f"reading {self.path.name}"
 
     @cached_property
     def encoding(self) -> str:
@@ -42,7 +49,7 @@ class TextFile:
         if self.named_encoding:
             return self.named_encoding
         with reading(self.path) as file:
-            blocks = iter(partial(file.read, _BLOCK), b"")
+            blocks = in_time(self.clock, iter(partial(file.read, _BLOCK), b""), self._task)
             first = next(blocks, b"")
             block = next(filterfalse(bytes.isascii, chain([first], blocks)), first)
         found = chardet.detect(
@@ -65,7 +72,8 @@ class TextFile:
         errors = "replace" if self.encoding == "cp1252" else "strict"  # five bytes have no letter
         try:
             with reading(self.path) as file, io.TextIOWrapper(file, self.encoding, errors) as text:
-                for number, line in enumerate(iter(partial(text.readline, _MAX_LINE), ""), 1):
+                lines = iter(partial(text.readline, _MAX_LINE), "")
+                for number, line in enumerate(in_time(self.clock, lines, self._task), start=1):
                     if "\0" in line or len(line) == _MAX_LINE:
                         raise bad(self, number, "this is not a text file")
                     yield line.removeprefix("\ufeff") if number == 1 else line

@@ -81,7 +81,7 @@ def _labelling_column(table: Sheet) -> int | None:
 def as_distribution(table: Sheet, column: int, options: Options, normalize: bool) -> Labelled:
     log, are_counts = table.log, table.columns[column].lower() == "count"
     if (spelt := _labelling_column(table)) is None:
-        found = labelled_rows(table, options, without=column)
+        found = labelled_rows(table, options, without=[column])
     elif options.labels is None:
         names: list[str] = []
         found = LabelledRows(names, [spelt], _spelt_out(table, spelt, names), table.rows)

@@ -1,103 +1,176 @@
-"""The prediction of least expected loss when the labels are independent.
+"""The predictions of least expected loss when the labels are independent.
 
 If a loss never rises with the hits, swapping a predicted label for a likelier one cannot hurt
-(Lewis, 1995). So the best prediction is the k likeliest labels for some k. Its hits and its misses
-are independent sums of bits, whose distributions give the risk of every k in O(n^3) for a row.
+(Lewis, 1995). So the best prediction is the k likeliest labels for some k, and only the risks of
+the prefixes of a sorted row are compared. Macro-F1 does the same for each column, and micro-F1 for
+all cells as one row.
+
+Matrices are in SciPy's CSR form. A label that is not stored has probability 0, and costs no work.
 """
 
-import numpy as np
+from collections.abc import Callable, Iterator
+from functools import partial
 
-from proofcheck.errors import InputError, LimitError
-from proofcheck.model.losses import HAMMING, SUBSET, SetLoss
+import numpy as np
+from scipy import sparse
+
+from proofcheck.data.pace import in_time
+from proofcheck.errors import LimitError
+from proofcheck.model.losses import HAMMING, JACCARD, SUBSET
 from proofcheck.progress import Clock
 
-from .losses import Array, losses_at
+from .integrals import Nodes, expected_f, expected_jaccard, nodes_for
+from .losses import Array, only
+from .objectives import Objective, Over, allowed_sizes
+from .typed import TypedLoss
 
-MAX_N_FORMULA = 500  # a typed loss is first checked at all n^3 / 6 counts
+MAX_FORCED = 200_000_000  # rows times the labels that must be weighed in each
+_BATCH = 1 << 15  # probabilities that are worked on at once, so that they stay in the cache
 _TIE = 1e-12  # risks this close are equal, and the smaller prediction wins
-_NEGLIGIBLE = 1e-30  # counts that are less likely in every row are dropped
-_CHUNK = 1 << 24  # numbers that are kept at once
+_ROUNDING = 1e-14  # the absolute error of a risk
+
+PrefixRisks = Callable[[Array], Array]  # entry [row, k] is the risk of the row's first k labels
 
 
-def best_predictions(loss: SetLoss, chances: Array, clock: Clock) -> Array:
+def best_predictions(
+    objective: Objective, chances: Array, sizes: range, clock: Clock
+) -> tuple[Array, Array]:
+    """Return the best predictions that have these sizes, and the risk of each row.
+
+    If the objective is not a mean over rows, every row gets the risk of the whole matrix.
+    """
     rows, n = chances.shape
-    if loss in (HAMMING, SUBSET):
-        return (chances > 0.5).astype(int)
-    if loss.is_typed:
-        _require_that_hits_help(loss, n)
-    order = np.argsort(-chances, axis=1, kind="stable")
-    ranked, sizes = np.take_along_axis(chances, order, axis=1), np.empty(rows, dtype=int)
-    step = _rows_at_once(chances)
-    for start in clock.each(range(0, rows, step), "decoding"):
-        risks = _risks_of_top_sets(loss, ranked[start : start + step])
-        least = risks.min(axis=1, keepdims=True)
-        sizes[start : start + step] = (risks <= least + _TIE * np.abs(least)).argmax(axis=1)
-    return (np.argsort(order, axis=1) < sizes[:, None]).astype(int)
+    risks_of = _prefix_risks(objective, n, clock)
+    if objective.over is Over.LABELS:
+        best, risks = _best_by_row(objective, chances.T.tocsr(), range(rows + 1), risks_of, clock)
+        return best.T.tocsr(), np.full(rows, risks.mean())
+    # Only a typed loss can prefer a label of probability 0 when it does not have to.
+    chances = _storing_first(chances, n if objective.loss.is_typed else sizes.start)
+    if objective.over is Over.ROWS:
+        return _best_by_row(objective, chances, sizes, risks_of, clock)
+    best, risk = _best_as_one_row(chances, sizes, risks_of, clock)
+    return best, np.full(rows, risk)
 
 
-def expected_losses(loss: SetLoss, chances: Array, predictions: Array) -> Array:
-    """The risk of each row's prediction."""
-    n, risks, sizes = chances.shape[1], np.empty(len(chances)), predictions.sum(axis=1)
-    for k in np.unique(sizes).tolist():
-        rows = sizes == k
-        chosen, count = predictions[rows] == 1, int(rows.sum())
-        hits = _counts(chances[rows][chosen].reshape(count, k))
-        misses = _counts(chances[rows][~chosen].reshape(count, n - k))
-        risks[rows] = _risk(loss, n, k, hits, misses)
-    return risks
+def best_for_marginals(objective: Objective, chances: Array) -> tuple[Array, Array]:
+    """Return what `best_predictions` does without bounds, but from and to dense matrices."""
+    sizes = allowed_sizes(objective, chances.shape[1], None, None)
+    best, risks = best_predictions(objective, sparse.csr_array(chances), sizes, Clock())
+    return best.toarray().astype(int), risks
 
 
-def _rows_at_once(chances: Array) -> int:
-    mean = chances.sum(axis=1).max()
-    likely_counts = min(chances.shape[1], int(mean + 12 * mean**0.5) + 30)
-    return max(1, _CHUNK // (chances.shape[1] * likely_counts))
+def expected_losses(objective: Objective, chances: Array, predictions: Array) -> Array:
+    """Return each row's risk, as `best_predictions` does, for any dense matrix of predictions."""
+    rows, n = chances.shape
+    if objective.over is not Over.ROWS:
+        as_units = np.transpose if objective.over is Over.LABELS else lambda a: a.reshape(1, -1)
+        chances, predictions = as_units(chances), as_units(predictions)
+    ordered = np.take_along_axis(chances, np.argsort(-predictions, axis=1), axis=1)
+    risks_of, step = _prefix_risks(objective, n, Clock()), 1 + _BATCH // chances.shape[1]
+    by_size = [risks_of(ordered[start : start + step]) for start in range(0, len(ordered), step)]
+    risks = np.vstack(by_size)[np.arange(len(ordered)), predictions.sum(axis=1)]
+    return risks if objective.over is Over.ROWS else np.full(rows, risks.mean())
 
 
-def _risks_of_top_sets(loss: SetLoss, ranked: Array) -> Array:
-    """[row, k] is the risk of predicting the first k labels."""
-    rows, n = ranked.shape
-    misses = [np.ones((rows, 1))]
-    for chance in ranked.T[::-1]:
-        misses.append(_with_one_more(misses[-1], chance))
-    hits, risks = np.ones((rows, 1)), np.empty((rows, n + 1))
-    for k in range(n + 1):
-        risks[:, k] = _risk(loss, n, k, hits, misses.pop())
-        if k < n:
-            hits = _with_one_more(hits, ranked[:, k])
-    return risks
+def _best_by_row(
+    objective: Objective, chances: Array, sizes: range, risks_of: PrefixRisks, clock: Clock
+) -> tuple[Array, Array]:
+    is_chosen, risks = np.zeros(chances.nnz, dtype=bool), np.empty(chances.shape[0])
+    for rows, places in _sorted_batches(chances, clock):
+        by_size = risks_of(ranked := chances.data[places])
+        if objective.loss in (HAMMING, SUBSET):  # a subset risk can be too near 1 to compare
+            best = (ranked > 0.5).sum(axis=1).clip(sizes[0], sizes[-1])
+        else:
+            best = sizes.start + _first_least(by_size[:, sizes.start : sizes.stop])
+        is_chosen[places[np.arange(places.shape[1]) < best[:, None]]] = True
+        risks[rows] = by_size[np.arange(len(rows)), best]
+    return only(chances, is_chosen), risks
 
 
-def _risk(loss: SetLoss, n: int, k: int, hits: Array, misses: Array) -> Array:
-    tp, fn = np.arange(hits.shape[1])[:, None], np.arange(misses.shape[1])
-    return ((hits @ losses_at(loss, n, tp, k - tp, fn)) * misses).sum(axis=1)
+def _best_as_one_row(
+    chances: Array, sizes: range, risks_of: PrefixRisks, clock: Clock
+) -> tuple[Array, float]:
+    """Each row's likeliest labels are forced, its unlikeliest are barred, and the rest compete."""
+    ranks = np.empty(chances.nnz, dtype=np.int32)
+    for _, places in _sorted_batches(chances, clock):
+        ranks[places] = np.arange(places.shape[1])
+    is_chosen, is_barred = ranks < sizes.start, ranks >= sizes[-1]
+    is_free = ~is_chosen & ~is_barred
+    forced, free = chances.data[is_chosen], np.sort(chances.data[is_free])[::-1]
+    by_size = risks_of(np.concatenate([forced, free, chances.data[is_barred]])[None])
+    by_size = by_size[:, len(forced) : len(forced) + len(free) + 1]
+    if count := _first_least(by_size)[0]:
+        cut = free[count - 1]
+        is_chosen |= is_free & (chances.data > cut)
+        tied = np.flatnonzero(is_free & (chances.data == cut))
+        is_chosen[tied[: count - np.count_nonzero(free > cut)]] = True
+    return only(chances, is_chosen), by_size[0, count]
 
 
-def _counts(chances: Array) -> Array:
-    """[row, c] is the chance that exactly c of these labels are relevant."""
-    counts = np.ones((len(chances), 1))
-    for chance in chances.T:
-        counts = _with_one_more(counts, chance)
-    return counts
+def _first_least(risks: Array) -> Array:
+    least = risks.min(axis=1, keepdims=True)
+    return (risks <= least + _TIE * np.abs(least)).argmax(axis=1)
 
 
-def _with_one_more(counts: Array, chance: Array) -> Array:
-    grown = np.zeros((len(counts), counts.shape[1] + 1))
-    grown[:, :-1] = counts * (1 - chance[:, None])
-    grown[:, 1:] += counts * chance[:, None]
-    return grown[:, :-1] if grown[:, -1].max() < _NEGLIGIBLE else grown
+def _sorted_batches(chances: Array, clock: Clock) -> Iterator[tuple[Array, Array]]:
+    """Yield rows of equal length, with the places of their probabilities from the largest down."""
+    lengths = np.diff(chances.indptr)
+    order = np.argsort(lengths, kind="stable")
+    batches = []
+    for rows in np.split(order, np.flatnonzero(np.diff(lengths[order])) + 1):
+        step = 1 + _BATCH // (1 + int(lengths[rows[0]]))
+        batches += np.split(rows, range(step, len(rows), step))
+    for rows in in_time(clock, batches, "decoding"):
+        starts = chances.indptr[rows, None]
+        stored = chances.data[starts + np.arange(lengths[rows[0]])]
+        yield rows, starts + np.argsort(-stored, axis=1, kind="stable")
 
 
-def _require_that_hits_help(loss: SetLoss, n: int) -> None:
-    if n > MAX_N_FORMULA:
+def _storing_first(chances: Array, count: int) -> Array:
+    """Return the same matrix, in which every row stores at least `count` labels, if need be 0s."""
+    short = np.flatnonzero(np.diff(chances.indptr) < count)
+    if not len(short):
+        return chances
+    if len(short) * count > MAX_FORCED:
         raise LimitError(
-            f"a typed loss is decoded for up to {MAX_N_FORMULA} labels; got {n}. "
-            "hamming, subset, f1, fbeta:B and jaccard have no such limit"
+            f"{len(short):,} rows that each need {count:,} labels are past the limit of "
+            f"{MAX_FORCED:,} for the product; ask for fewer labels, or split the rows"
         )
-    for k in range(1, n):
-        tp, fn = np.arange(k + 1)[:, None], np.arange(n - k + 1)
-        table = losses_at(loss, n, tp, k - tp, fn)
-        if (table[1:, :-1] - table[:-1, 1:]).max() > _TIE * np.abs(table).max():
-            raise InputError(
-                f"{loss.name} can rise when a wrong label is swapped for a right one, so the "
-                "likeliest labels need not be best. Marginals cannot be decoded for such a loss"
-            )
+    stored, zeros = chances.tocoo(), np.zeros(len(short) * count)
+    rows = np.concatenate([stored.row, short.repeat(count)])
+    labels = np.concatenate([stored.col, np.tile(np.arange(count), len(short))])
+    return sparse.csr_array((np.concatenate([stored.data, zeros]), (rows, labels)), chances.shape)
+
+
+def _prefix_risks(objective: Objective, n: int, clock: Clock) -> PrefixRisks:
+    if objective.loss.is_typed:
+        return TypedLoss(objective.loss, n, clock).prefix_risks
+    return partial(_named_risks, objective, n, clock)
+
+
+def _named_risks(objective: Objective, n: int, clock: Clock, chances: Array) -> Array:
+    nodes: Nodes = nodes_for(chances.shape[1] + 1)
+    if chances.shape[1] > _BATCH:
+        nodes = in_time(clock, nodes, "integrating")
+    if (weight := objective.recall_weight) is not None:
+        risks = 1 - expected_f(chances, weight, nodes)
+    elif objective.loss == JACCARD:
+        risks = 1 - expected_jaccard(chances, nodes)
+    elif objective.loss == HAMMING:
+        risks = (_before(1 - chances) + _after(chances)) / n
+    elif objective.loss == SUBSET:
+        with np.errstate(divide="ignore"):
+            risks = -np.expm1(_before(np.log(chances)) + _after(np.log1p(-chances)))
+    else:
+        risks = 1 - _before(chances) / objective.size
+    return np.where(risks < _ROUNDING, 0.0, risks)
+
+
+def _before(values: Array) -> Array:
+    """Entry [row, k] of the result is the sum of the row's first k values."""
+    return np.pad(values.cumsum(axis=1), ((0, 0), (1, 0)))
+
+
+def _after(values: Array) -> Array:
+    """Entry [row, k] of the result is the sum of all but the row's first k values."""
+    return _before(values[:, ::-1])[:, ::-1]

@@ -1,4 +1,4 @@
-"""Set losses in floating point, for whole arrays of counts at once."""
+"""Set losses are worked out here in floating point, for whole arrays of counts at once."""
 
 import operator
 import re
@@ -8,6 +8,7 @@ from functools import reduce
 from typing import Any, TypeAlias
 
 import numpy as np
+from scipy import sparse
 
 from proofcheck.model.losses import SetLoss
 
@@ -15,17 +16,32 @@ Array: TypeAlias = Any
 
 
 def losses_at(loss: SetLoss, n: int, tp: Array, fp: Array, fn: Array) -> Array:
-    """The counts are broadcast against each other."""
+    """Return the loss at each of these counts, which are broadcast against each other."""
     tp, fp, fn = np.broadcast_arrays(*(np.asarray(count, dtype=float) for count in (tp, fp, fn)))
-    if not _ROUNDING.search(loss.formula.text):
+    values = np.full(tp.shape, np.nan)
+    if not needs_fractions(loss):
         counts = {"tp": tp, "fp": fp, "fn": fn, "tn": n - tp - fp - fn, "n": n}
         with np.errstate(all="ignore"):
-            values = np.asarray(loss.formula.evaluate(counts, _OPERATIONS), dtype=float)
-        if np.isfinite(values).all():
-            return np.broadcast_to(values, tp.shape)
+            values[...] = loss.formula.evaluate(counts, _OPERATIONS)
     # Exact arithmetic never rounds the wrong way, and names the counts that have no value.
-    counted = zip(*(count.astype(int).ravel().tolist() for count in (tp + fn, tp + fp, tp)))
-    return np.array([loss.at(n, *at) for at in counted], dtype=float).reshape(tp.shape)
+    if (left := ~np.isfinite(values)).any():
+        counted = np.column_stack([count[left] for count in (tp + fn, tp + fp, tp)]).astype(int)
+        distinct, which = np.unique(counted, axis=0, return_inverse=True)
+        exact = np.array([loss.at(n, *at) for at in distinct.tolist()], dtype=float)
+        values[left] = exact[which.ravel()]
+    return values
+
+
+def needs_fractions(loss: SetLoss) -> bool:
+    """Return whether the formula rounds, since a float may fall on the wrong side of an integer."""
+    return bool(re.search("floor|ceil", loss.name))
+
+
+def only(matrix: Array, is_kept: Array) -> Array:
+    """Return a sparse matrix of bits, which marks some of the entries that `matrix` stores."""
+    kept = np.flatnonzero(is_kept)
+    bits, starts = np.ones(len(kept), dtype=bool), np.searchsorted(kept, matrix.indptr)
+    return sparse.csr_array((bits, matrix.indices[kept], starts), matrix.shape)
 
 
 def row_losses(loss: SetLoss, truth: Array, predictions: Array) -> Array:
@@ -41,7 +57,6 @@ def _on_floats(function: Callable[..., Array]) -> Callable[..., Array]:
     return lambda *values: function(*(float(v) if isinstance(v, Fraction) else v for v in values))
 
 
-_ROUNDING = re.compile("floor|ceil")
 _FUNCTIONS: dict[str, Callable[..., Array]] = {
     "+": operator.add,
     "-": operator.sub,

@@ -5,16 +5,18 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 from sklearn.frozen import FrozenEstimator
 from sklearn.multioutput import ClassifierChain
 from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from proofcheck.decoding.independent import best_predictions, expected_losses
-from proofcheck.decoding.results import INDEPENDENCE, Score
-from proofcheck.decoding.scoring import scores_of
+from proofcheck.decoding.caveats import notes_on_scores
+from proofcheck.decoding.independent import best_for_marginals, expected_losses
+from proofcheck.decoding.objectives import Over, as_objective
+from proofcheck.decoding.results import Score
+from proofcheck.decoding.scoring import score
 from proofcheck.errors import InputError
-from proofcheck.model.losses import as_set_loss
 from proofcheck.progress import Clock
 
 from .base import ANY_FEATURES
@@ -57,24 +59,32 @@ def decode(model: Any, X: Array, loss: str, *, truth: Array = None) -> Decoded:
     A chain or a powerset model has a joint distribution. For any other model the labels are
     assumed to be independent. `truth` has the labels of X, in the model's order.
     """
-    known, (model, X) = as_set_loss(loss, "decoding"), _innermost(model, X)
-    notes: tuple[str, ...] = ()
-    if _has_joint(model):
-        P = joint(model, X)
-        chances, best = P.marginals(), P.best(loss)
-        risk, own_risk = P.risks(loss, best), P.risks(loss, _own_predictions(model, X))
+    objective, (model, X) = as_objective(loss), _innermost(model, X)
+    notes = []
+    if _has_joint(model) and objective.over is Over.ROWS and not objective.size:
+        P, name = joint(model, X), objective.loss.name
+        chances, best = P.marginals(), P.best(name)
+        risk, own_risk = P.risks(name, best), P.risks(name, _own_predictions(model, X))
     else:
-        chances, own = _marginals(model, X), _own_predictions(model, X)
-        best, notes = best_predictions(known, chances, Clock()), (INDEPENDENCE,)
-        risk, own_risk = (expected_losses(known, chances, bits) for bits in (best, own))
-        if _chain_in(model) is not None:
-            notes += (_NO_JOINT,)
+        chances = (
+            joint(model, X).marginals().clip(0, 1) if _has_joint(model) else _marginals(model, X)
+        )
+        own = _own_predictions(model, X)
+        best, risk = best_for_marginals(objective, chances)
+        # A model's own K labels are its K likeliest.
+        own_risk = risk if objective.size else expected_losses(objective, chances, own)
+        notes.append(objective.promise)
+        if _chain_in(model) is not None and not _has_joint(model):
+            notes.append(_NO_JOINT)
     scores = None
     if truth is not None:
         if (truth := as_bits(truth, "truth")).shape != best.shape:
             raise InputError(f"truth must have the shape {best.shape}; got {truth.shape}")
-        scores = scores_of(known, best, chances, truth)
-    return Decoded(best, risk, np.maximum(own_risk - risk, 0), scores, notes)
+        predictions, bits = sparse.csr_array(best == 1), sparse.csr_array(truth == 1)
+        scoring = score(objective, predictions, sparse.csr_array(chances), bits, Clock())
+        scores = scoring.scores
+        notes += notes_on_scores(objective, predictions, risk, bits, scoring)
+    return Decoded(best, risk, np.maximum(own_risk - risk, 0), scores, tuple(notes))
 
 
 _NO_JOINT = (

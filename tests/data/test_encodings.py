@@ -67,10 +67,11 @@ def test_a_wrong_encoding_is_refused(save, encoding, cause):
 def test_every_reader_of_tables_and_graphs_takes_the_option(save, cli):
     table = save("икс,кот,пёс\n" + "0.5,1,0\n0.2,0,1\n" * 3, "cp1251")
     graph = save("from,to\n" + "кот,пёс", "cp1251", "graph")
-    for command in ["evaluate"], ["decode", "--loss=f1"], ["compare", "--learner=br", "--jobs=1"]:
+    for command in ["evaluate"], ["compare", "--learner=br", "--jobs=1"]:
         found = cli(*command, table, "--labels=кот,пёс", "--encoding=cp1251", "--json").json
         assert found["labels"] == ["кот", "пёс"]
     assert "кот" in cli("reduce", "max2sl", graph, "--encoding=cp1251").out
     assert list(read_graphs(graph, encoding="cp1251")[0]) == ["кот", "пёс"]
     chances = save("пёс,кот\n" + "0.1,0.9\n0.8,0.1\n" * 3, "cp1251", "chances")
     assert decode(chances, "f1", truth=table, encoding="cp1251").scores["decoded"].loss == 0
+    assert "кот" in cli("decode", chances, "--loss=f1", "--encoding=cp1251").out
