@@ -20,7 +20,7 @@ def compare(
     encoding: Encoding = None,
     learners: Annotated[
         list[str] | None,
-        typer.Option("--learner", help="br, cc, dbr, clr, rakel:K, lp, pcc, lp:LOSS or pcc:LOSS."),
+        typer.Option("--learner", help="cc, dbr, clr, rakel:K; or br, lp or pcc, with any :LOSS."),
     ] = None,
     base: Annotated[
         str, typer.Option(metavar="MODEL", help="logistic, forest, tree or boosting.")

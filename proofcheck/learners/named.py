@@ -45,8 +45,8 @@ def named_learners(names: Iterable[str] | None, n: int, base: Any, seed: int) ->
 
 def _learner(name: str, base: Any, seed: int) -> Any:
     match name.split(":", maxsplit=1):
-        case ["br"]:
-            return BinaryRelevance(base)
+        case ["br", *loss]:
+            return BinaryRelevance(base, loss=loss[0] if loss else "hamming")
         case ["dbr"]:
             return DependentBinaryRelevance(base)
         case ["clr"]:
@@ -59,4 +59,4 @@ def _learner(name: str, base: Any, seed: int) -> Any:
             return LabelPowerset(base, loss=loss[0] if loss else "subset")
         case ["rakel", k] if k.isdecimal():
             return RAkEL(base, k=int(k), random_state=seed)
-    raise unknown_name("learner", name, [*_USUAL, "lp:f1", "pcc:f1"])
+    raise unknown_name("learner", name, [*_USUAL, "br:f1", "lp:f1", "pcc:f1"])

@@ -6,8 +6,10 @@ import numpy as np
 from sklearn import config_context
 from sklearn.multioutput import ClassifierChain, MultiOutputClassifier
 
+from proofcheck.decoding.independent import best_for_marginals
+from proofcheck.decoding.objectives import allowed_sizes, as_objective
 from proofcheck.errors import InputError, LimitError
-from proofcheck.model.losses import as_set_loss
+from proofcheck.model.losses import HAMMING, as_set_loss
 
 from .base import OrConstant, SetLearner, chance_of_one, with_columns
 from .bits import Array
@@ -15,13 +17,28 @@ from .distributions import MAX_N_DENSE, Joint, chain_joint
 
 
 class BinaryRelevance(SetLearner):
-    """This is scikit-learn's `MultiOutputClassifier`, with constant labels allowed."""
+    """This is scikit-learn's `MultiOutputClassifier`, decoded for `loss`.
+
+    Labels may be constant. For any loss but Hamming, they are assumed to be independent.
+    """
+
+    loss = "hamming"  # for estimators that were pickled before it was a parameter
+
+    def __init__(self, estimator: Any = None, *, loss: str = "hamming") -> None:
+        self.estimator, self.loss = estimator, loss
+
+    def _check_parameters(self, n: int) -> None:
+        allowed_sizes(objective := as_objective(self.loss), n, None, None)
+        if objective.loss != HAMMING:
+            self._require_probabilities(f"decoding for {objective.name}")
 
     def _fit(self, X: Array, Y: Array, weights: Array) -> None:
         self.relevance_ = _fitted(MultiOutputClassifier, self.estimator, X, Y, weights)
 
     def _predict(self, X: Array) -> Array:
-        return self.relevance_.predict(X)
+        if (objective := as_objective(self.loss)).loss == HAMMING:
+            return self.relevance_.predict(X)
+        return best_for_marginals(objective, self._marginals(X).clip(0, 1))[0]
 
     def _marginals(self, X: Array) -> Array:
         return np.column_stack([chance_of_one(each, X) for each in self.relevance_.estimators_])
@@ -32,6 +49,9 @@ class DependentBinaryRelevance(BinaryRelevance):
 
     In prediction, binary relevance supplies those values.
     """
+
+    def __init__(self, estimator: Any = None) -> None:
+        self.estimator = estimator
 
     def _fit(self, X: Array, Y: Array, weights: Array) -> None:
         super()._fit(X, Y, weights)

@@ -102,12 +102,21 @@ def test_a_random_order_follows_its_seed():
         (learners.ProbabilisticClassifierChain(loss="rank"), "set loss"),
         (learners.ProbabilisticClassifierChain(order=[0, 1]), "order must be"),
         (learners.PairwiseRanking(LinearSVC(), votes="weighted"), "predict_proba"),
+        (learners.BinaryRelevance(LinearSVC(), loss="f1"), "predict_proba"),
         (learners.BinaryRelevance("forest"), "must be a classifier"),
     ],
 )
 def test_parameters_are_checked_at_fit(learner, cause):
     with pytest.raises(InputError, match=cause):
         learner.fit(X, Y)
+
+
+def test_binary_relevance_that_was_pickled_without_a_loss_still_works():
+    learner = learners.BinaryRelevance().fit(X, Y)
+    expected = learner.predict(X)
+    del learner.loss  # as release 0.2.0 pickled it
+    assert (clone(pickle.loads(pickle.dumps(learner))).fit(X, Y).predict(X) == expected).all()
+    assert (learner.predict(X) == expected).all()
 
 
 def test_a_chain_that_was_pickled_without_a_seed_still_works():

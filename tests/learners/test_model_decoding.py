@@ -130,3 +130,13 @@ def test_a_folder_is_not_resumed_with_another_base_model(cli, tmp_path):
     )
     assert cli(*arguments).status == 0
     assert "was made with base" in cli(*arguments, "--base=tree").err
+
+
+@pytest.mark.parametrize("loss", ["f1", "iou", "micro-f1", "macro-f1", "recall@2"])
+def test_binary_relevance_predicts_for_its_loss(loss):
+    plain, decoding = (learners.BinaryRelevance(**kw).fit(X, Y) for kw in ({}, {"loss": loss}))
+    expected = proofcheck.decode(plain.predict_proba(X), loss).predictions
+    assert (decoding.predict(X) == expected).all()
+    assert (plain.predict(X) != expected).any()
+    assert (learners.decode(plain, X, loss).predictions == expected).all()
+    assert learners.decode(decoding, X, loss).regret == pytest.approx(0, abs=1e-12)
