@@ -59,7 +59,7 @@ class Joint:
             return (self.marginals() > 0.5).astype(int)
         if known == SUBSET:
             return self.labellings[self.probabilities.argmax(axis=1)]
-        if n > MAX_N_DENSE and known == F1:
+        if known == F1:
             return self._best_for_f1()
         if n > MAX_N_DENSE:
             rows = range(len(self.probabilities))
@@ -77,18 +77,21 @@ class Joint:
         return (np.concatenate(found)[:, None] & bits > 0).astype(int)
 
     def _best_for_f1(self) -> Array:
-        """The general F-measure maximiser: among k labels, each adds its own gain."""
-        rows, n = len(self.probabilities), self.labellings.shape[1]
-        sizes = self.labellings.sum(axis=1)
-        best = np.zeros((rows, n), dtype=int)
-        most = self.probabilities @ (sizes == 0)  # what the empty prediction gains
+        """This is the general F-measure maximiser: among k labels, each adds its own gain.
+
+        Of equally good predictions it takes the lexicographically first, as `bayes_optimum` does.
+        """
+        rows, n = np.arange(len(self.probabilities)), self.labellings.shape[1]
+        sizes = self.labellings.sum(axis=1, keepdims=True)
+        best = np.zeros((len(rows), n), dtype=int)
+        most = self.probabilities @ (sizes[:, 0] == 0)  # what the empty prediction gains
         for k in range(1, n + 1):
-            gains = (self.probabilities * (2 / (sizes + k))) @ self.labellings
-            top = np.argsort(-gains, axis=1, kind="stable")[:, :k]
-            total = np.take_along_axis(gains, top, axis=1).sum(axis=1)
-            better = np.flatnonzero(total > most + 1e-12)
-            most[better], best[better] = total[better], 0
-            best[better[:, None], top[better]] = 1
+            gains = self.probabilities @ (2 * self.labellings / (sizes + k))
+            top = np.argsort(gains.round(12), axis=1, kind="stable").argsort(axis=1) >= n - k
+            total = (gains * top).sum(axis=1)
+            is_earlier = best[rows, (best != top).argmax(axis=1)] == 1
+            better = total > most + np.where(is_earlier, -1e-12, 1e-12)
+            most[better], best[better] = total[better], top[better]
         return best
 
 

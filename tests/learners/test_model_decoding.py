@@ -140,3 +140,14 @@ def test_binary_relevance_predicts_for_its_loss(loss):
     assert (plain.predict(X) != expected).any()
     assert (learners.decode(plain, X, loss).predictions == expected).all()
     assert learners.decode(decoding, X, loss).regret == pytest.approx(0, abs=1e-12)
+
+
+@pytest.mark.parametrize("n", [3, 16])
+def test_a_joint_breaks_ties_for_f1_as_the_exact_optimum_does(n):
+    rng = np.random.default_rng(n)
+    labellings = np.unique(rng.random((6, n)) < 2 / n, axis=0).astype(int)
+    P = learners.Joint(
+        labellings, rng.multinomial(4, [1 / len(labellings)] * len(labellings), 60) / 4
+    )
+    exact = [proofcheck.bayes_optimum("f1", P.distribution(row)) for row in range(60)]
+    assert list(map(tuple, P.best("f1").tolist())) == exact
