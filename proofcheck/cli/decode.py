@@ -106,7 +106,7 @@ def decode(
             run.document |= found.to_json()
         run.show(decoding_page(found))
         if out:
-            results.save_predictions(found, out)
+            results.save_predictions(found, out, run.progress)
             run.line(f"The predictions are in {out}")
 
 

@@ -13,7 +13,9 @@ from proofcheck.model.arithmetic import exact
 from .reading import ReadingLog
 from .text import excerpt
 
-NUMBER = re.compile(r"[+-]?(\d+/\d+|(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d{1,3})?\s?%?)", re.ASCII)
+NUMBER = re.compile(
+    r"[+\N{MINUS SIGN}-]?(\d+/\d+|(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d{1,3})?\s?%?)", re.ASCII
+)
 INTEGER = re.compile(r"[+-]?[0-9]{1,18}(\.0*)?")
 LOST_ZEROS = "a spreadsheet drops leading zeros, so format that column as text"
 
@@ -77,7 +79,7 @@ def float_of(cell: str) -> float:
     """Return the value of a cell that matches `NUMBER`."""
     if "/" in cell or "%" in cell:
         return float(exact(cell.replace(",", ".").replace(" ", "")))
-    return float(cell.replace(",", "."))
+    return float(cell.replace(",", ".").replace("\N{MINUS SIGN}", "-"))
 
 
 def mass_of(cell: str, is_count: bool = False) -> Fraction:

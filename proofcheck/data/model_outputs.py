@@ -1,5 +1,6 @@
 """Whatever a model wrote becomes a grid, with a row for each example."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any
@@ -39,7 +40,7 @@ def scores_grid(source: Any, options: Options, are_logits: bool) -> Grid:
         records, log = json_records(source)
         if log.format == JSON_LIST:
             return _from_document([value for _, value in records()], log, options)
-        return _from_records(records, log, options)
+        return records_grid(records, log, options)
     if kind in (Format.LIBSVM, Format.FASTTEXT) or (
         kind is Format.DELIMITED and lists_pairs(source)
     ):
@@ -62,20 +63,22 @@ def _in_memory(source: Any, options: Options) -> Grid:
 
 
 def _from_document(document: Any, log: ReadingLog, options: Options, first: int = 1) -> Grid:
-    is_one = not isinstance(document, list | tuple) or is_one_row(document)
-    if is_one:
-        log.notes.append("one row")
-    rows = [document] if is_one else document
-    if (
-        is_one
-        and isinstance(document, Mapping)
-        and all(set(str(k)) <= {"0", "1"} and len(str(k)) > 1 for k in document)
-    ):
-        raise log.error(None, "it is a distribution, which `evaluate` takes; it has no rows")
-    return _from_records(lambda: enumerate(rows, first), log, options)
+    """Read a list of records, or one record that stands by itself."""
+    if isinstance(document, list | tuple) and not is_one_row(document):
+        return records_grid(lambda: enumerate(document, first), log, options)
+    log.notes.append("one row")
+    if isinstance(document, Mapping):
+        if document and all(re.fullmatch("[01]{2,}", str(key)) for key in document):
+            raise log.error(None, "it is a distribution, which `evaluate` takes; it has no rows")
+        if grid := scored_records_grid([(first, document)], log, options):
+            return grid
+        if not all(map(np.isscalar, document.values())):
+            advice = 'for several rows, give a list of them, as to_json(orient="records") does'
+            raise log.error(None, f"one object is read as one row; {advice}")
+    return records_grid(lambda: [(first, document)], log, options)
 
 
-def _from_records(
+def records_grid(
     records: Callable[[], Iterable[Record]], log: ReadingLog, options: Options
 ) -> Grid:
     if grid := scored_records_grid(records(), log, options):
@@ -84,8 +87,9 @@ def _from_records(
         return table_of_records(records, log, options)
     lines, rows = zip(*records())
     for line, row in zip(lines, rows):
-        if isinstance(row, str | Mapping) or not hasattr(row, "__len__"):
-            raise log.error(line, f"expected a list of scores; got {excerpt(str(row))}")
+        is_list = hasattr(row, "__len__") and not isinstance(row, str | Mapping)
+        if not is_list or isinstance(next(iter(row), None), Mapping):
+            raise log.error(line, f"expected scores, with any labels; got {excerpt(str(row))}")
         if len(row) != len(rows[0]):
             raise log.error(line, f"the rows differ in length: {len(row)} after {len(rows[0])}")
     try:

@@ -8,7 +8,7 @@ import numpy as np
 
 from .cells import counts_from, folded, names_an_id
 from .from_tables import require_distinct
-from .grid import INDEX
+from .grid import INDEX, Grid
 from .header import naming
 from .keys import key_columns, named_key
 from .labelled import chosen, numbered, require_labels
@@ -18,8 +18,9 @@ from .options import MAX_LABELS, Options, names_in
 from .reading import ReadingLog, listed
 from .score_columns import ScoreColumns, are_whole, number_in
 from .scored import MAX_SCORED_LABELS
-from .scored_records import long_table_grid
+from .scored_tables import listed_column_grid, long_table_grid
 
+_FIRST_KEYS = 10
 _FEWEST_UNNAMED_ROWS = 5  # a pixel may well be certain in each of a few masks
 
 
@@ -40,15 +41,15 @@ def read_probabilities(source: Any, options: Options, are_logits: bool = False) 
     """Without `options.labels` every column is a label, except the ids and the ignored ones."""
     grid = scores_grid(source, options, are_logits)
     # An ignored column stays in the table, since it may be the key.
-    layout = replace(options, ignore=())
-    table = lay_out(grid, layout, naming(options.column_names))
-    if options.labels is None and (joined := long_table_grid(table)):
-        table = lay_out(grid := joined, layout)
+    table = lay_out(grid, replace(options, ignore=()), naming(options.column_names))
     log, places = table.log, _label_columns(table, options, are_logits)
+    if (inner := _listed_scores(table, places, options)) is not None:
+        table = lay_out(grid := inner, Options())
+        places = list(range(len(table.columns)))
     require_labels(log.source, len(places), limit=MAX_SCORED_LABELS)
     require_distinct(table, names := [table.columns[i] for i in places])
     log.use_columns(table.columns, places)
-    keys = key_columns(table, sorted(set(range(len(table.columns))) - set(places)))
+    keys = key_columns(table, _possible_keys(table, places, options))
     scores = ScoreColumns(table, places, options, are_logits)
     values, notes = scores.as_probabilities()
     _warn_if_bits(table, names, scores)
@@ -62,23 +63,29 @@ def read_probabilities(source: Any, options: Options, are_logits: bool = False) 
     )
 
 
+def _listed_scores(table: Sheet, places: list[int], options: Options) -> Grid | None:
+    if len(places) == 1 and not table.is_sparse:
+        return listed_column_grid(table, places[0], Options(clock=options.clock))
+    return long_table_grid(table, options) if options.labels is None else None
+
+
 def _label_columns(table: Sheet, options: Options, are_logits: bool) -> list[int]:
-    source, key = table.log.source, options.key and folded(options.key)
-    ignored = set(
-        chosen(
-            source, [*table.columns, *table.own_keys()] if options.ignore else [], options.ignore
-        )
-    )
-    places = [
-        i
-        for i, c in enumerate(table.columns)
-        if i not in ignored and not (key and folded(c) == key)
-    ]
-    if options.labels is not None:
-        return [
-            places[i] for i in chosen(source, [table.columns[i] for i in places], options.labels)
-        ]
-    return [i for i in places if not _holds_ids(table, i, are_logits)]
+    source, columns = table.log.source, table.columns
+    left_out = set(chosen(source, [*columns, *table.own_keys()], options.ignore))
+    if options.key:
+        left_out |= {i for i, name in enumerate(columns) if folded(name) == folded(options.key)}
+    places = [i for i in range(len(columns)) if i not in left_out]
+    if options.labels is None:
+        return [i for i in places if not _holds_ids(table, i, are_logits)]
+    return [places[i] for i in chosen(source, [columns[i] for i in places], options.labels)]
+
+
+def _possible_keys(table: Sheet, labels: list[int], options: Options) -> list[int]:
+    """Of many other columns, only the first few and those with a telling name are kept."""
+    others = sorted(set(range(len(table.columns))) - set(labels))
+    named = set(map(folded, options.column_names))
+    told = [i for i in others if folded(name := table.columns[i]) in named or names_an_id(name)]
+    return sorted({*others[:_FIRST_KEYS], *told})
 
 
 def _holds_ids(table: Sheet, place: int, are_logits: bool) -> bool:
@@ -108,7 +115,7 @@ def _warn_if_bits(table: Sheet, names: list[str], scores: ScoreColumns) -> None:
         cause = "it holds only 0 and 1, like true labels or thresholded predictions"
         log.warn_once(None, f"{cause}; decoding needs the model's probabilities")
     elif not table.is_sparse and len(matrix) >= (2 if table.has_header else _FEWEST_UNNAMED_ROWS):
-        is_suspect = are_whole(matrix) & (matrix != matrix[0]).any(axis=0)
+        is_suspect = are_whole(matrix) & matrix.any(axis=0)  # a column of 0s is never predicted
         if suspects := [names[i] for i in np.flatnonzero(is_suspect)]:
             held = "whole numbers" if scores.are_logits else "0 and 1"
             log.warn_once(
@@ -121,7 +128,8 @@ def _warn_if_bits(table: Sheet, names: list[str], scores: ScoreColumns) -> None:
 def _warn_if_exclusive(values: Any, log: ReadingLog) -> None:
     sums = values.sum(axis=1)
     slack = 0.011 if len(sums) > 3 else 1e-5  # few rows may come near 1 by chance
-    if len(sums) > 1 and (np.abs(sums - 1) <= slack).all() and (values.data % 0.5).any():
+    is_telling = len(sums) > 1 and max(values.shape) > 2 and not (values.data == 1).all()
+    if is_telling and (np.abs(sums - 1) <= slack).all():
         log.warn_once(
             None,
             "every row sums to 1, as after a softmax, which makes the labels exclusive and not "

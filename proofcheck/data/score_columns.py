@@ -86,7 +86,7 @@ class ScoreColumns:
         if is_missing(cell):
             return f"{name} is {shown}, so there is no probability; fill it in, or drop the row"
         if cell[0] in "[{":
-            return f"{name} holds {shown}, and not one number; save such lists as JSON Lines"
+            return f"{name} holds {shown}, and not one number; name it alone with --labels"
         if any(map(is_number, self._table.texts([self._places[place]])[0])):
             return f"{name} is {shown}, which is not a number"
         return f"{name} holds text, such as {shown}, and not probabilities; {_LEAVE_OUT}"
@@ -116,7 +116,7 @@ class ScoreColumns:
 
 def number_in(cell: str, blank: float) -> float:
     """Return the value of a cell, or NaN if it has none."""
-    if not (text := cell.strip().replace("\N{MINUS SIGN}", "-")):
+    if not (text := cell.strip()):
         return blank
     if NUMBER.fullmatch(text) or text.lower() in ("inf", "-inf"):
         with suppress(ValueError, OverflowError):

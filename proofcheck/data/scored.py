@@ -11,7 +11,7 @@ import numpy as np
 from scipy import sparse
 
 from .arrays import array_grid
-from .cells import normal
+from .cells import normal, warn_of_case_twins
 from .grid import Grid
 from .reading import ReadingLog
 from .score_columns import number_in
@@ -75,6 +75,9 @@ class ScoredRows:
                 n := width or n
             ) <= MAX_SCORED_LABELS:  # larger numbers are codes, and count nothing
                 return [f"{prefix}{i}" for i in range(n)], ids
+        if "" in mentioned:
+            raise self.log.error(None, "a score is given for a label without a name")
+        warn_of_case_twins(mentioned, self.log)
         place = {name: i for i, name in enumerate(dict.fromkeys(mentioned))}
         return list(place), np.array([place[name] for name in mentioned], dtype=np.intc)
 

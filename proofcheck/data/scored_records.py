@@ -1,23 +1,24 @@
 """The reader of scores in records, from JSON or from Python, as pipelines return them.
 
-| A record is                                   | As from                    |
-| [0.9, 0.1]                                    | `tolist()`                 |
-| [{"label": "a", "score": 0.9}, ...]           | text classification        |
-| [["a", 0.9], ...]                             | top-k models               |
-| {"labels": ["a", ...], "scores": [0.9, ...]}  | zero-shot classification   |
-| {"id": 7, "scores": ...}                      | any of these, or {"a": 0.9}, under a key |
+A record is one of these, by itself or under a key such as `scores` in an object:
+
+    [0.9, 0.1]
+    [{"label": "a", "score": 0.9}, {"label": "b", "score": 0.1}]
+    [["a", 0.9], ["b", 0.1]]
+    {"labels": ["a", "b"], "scores": [0.9, 0.1]}
+
+Under a key it may also be {"a": 0.9, "b": 0.1}.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, islice
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any
 
 import numpy as np
 
 from .cells import folded, is_text, names_an_id
 from .grid import Grid, text_of
-from .layout import Sheet
 from .options import Options
 from .pace import in_time
 from .reading import ReadingLog
@@ -26,9 +27,9 @@ from .scored import ScoredRows
 from .text import excerpt
 
 _LABEL_FIELDS = ("label", "labels", "tag", "tags", "class", "classes", "name", "indices")
-_SCORE_FIELDS = (
-    *("score", "scores", "probability", "probabilities", "prob", "probs", "proba"),
-    *("confidence", "confidences", "logit", "logits", "prediction", "predictions"),
+SCORE_FIELDS = (  # in order of preference
+    *("scores", "probabilities", "probs", "proba", "confidences", "logits"),
+    *("score", "probability", "prob", "confidence", "logit", "predictions", "prediction"),
 )
 _BITS = {"0", "1", "0.0", "1.0", "True", "False"}
 _SAMPLE = 100  # records from which the form of all is read
@@ -77,49 +78,25 @@ def is_one_row(values: Any) -> bool:
     return is_listed and len(set(labels)) == len(values)
 
 
-def long_table_grid(table: Sheet) -> Grid | None:
-    """Return the scores of a table with the columns id, label and score, or else None."""
-    columns = dict(zip(table.columns, range(len(table.columns))))
-    label, score = _field(columns, _LABEL_FIELDS[:-2]), _field(columns, _SCORE_FIELDS)
-    if len(columns) != 3 or label is None or score is None:
-        return None
-    (key,) = set(columns.values()) - {label, score}
-    by_id: dict[str, list[tuple[int, str, str]]] = {}
-    for line, cells in table.rows():
-        by_id.setdefault(cells[key].strip(), []).append((line, cells[label], cells[score]))
-    if all(len(entries) == 1 for entries in by_id.values()):
-        return None
-    rows = ScoredRows(table.log)
-    for entries in by_id.values():
-        lines, labels, scores = zip(*entries)
-        rows.add(lines[0], labels, scores)
-    table.log.notes.append(f"rows joined by {table.columns[key]!r}")
-    return rows.grid({table.columns[key]: list(by_id)})
-
-
 def _pairs(record: Any, are_named: bool) -> Pairs | None:
     if _is_numbers(record):
         return range(len(record)), record
     if _is_list(record):
         return _listed_pairs(record)
-    if not isinstance(record, Mapping):
-        return None
-    labels, scores = _field(record, _LABEL_FIELDS), _field(record, _SCORE_FIELDS)
-    if _is_label(labels) and not isinstance(scores, Mapping) and not _is_list(scores):
-        return None if scores is None else ([labels], [scores])
-    if (
-        are_named
-        and _is_list(labels)
-        and _is_list(scores)
-        and _listed_pairs(scores[:1]) in (None, ([], []))
-    ):
-        return labels, scores
-    if scores is None:  # then the scores are the only field that has this form
+    return _pairs_in_object(record, are_named) if isinstance(record, Mapping) else None
+
+
+def _pairs_in_object(record: Mapping[Any, Any], are_named: bool) -> Pairs | None:
+    labels, scores = _field(record, _LABEL_FIELDS), _field(record, SCORE_FIELDS)
+    if scores is None:  # any other key will do, if it is the only one to list labels and scores
         found = [v for v in record.values() if _is_list(v) and len(v) and _listed_pairs(v)]
-        scores = found[0] if len(found) == 1 else labels if isinstance(labels, Mapping) else None
+        return _listed_pairs(found[0]) if len(found) == 1 else None
     if isinstance(scores, Mapping):
         return list(scores), list(scores.values())
-    return _pairs(scores, are_named) if _is_list(scores) else None
+    if not _is_list(scores):
+        return ([labels], [scores]) if _is_label(labels) else None
+    is_flat = not len(scores) or not isinstance(scores[0], Mapping | list | tuple)
+    return (labels, scores) if are_named and is_flat and _is_list(labels) else _pairs(scores, False)
 
 
 def _listed_pairs(items: Sequence[Any]) -> Pairs | None:
@@ -128,7 +105,7 @@ def _listed_pairs(items: Sequence[Any]) -> Pairs | None:
         return [], []
     if isinstance(items[0], Mapping):
         names = {name: name for name in items[0]}
-        label, score = _field(names, _LABEL_FIELDS), _field(names, _SCORE_FIELDS)
+        label, score = _field(names, _LABEL_FIELDS), _field(names, SCORE_FIELDS)
         try:
             labels, scores = [item[label] for item in items], [item[score] for item in items]
         except (KeyError, TypeError, IndexError):
@@ -166,4 +143,4 @@ def _is_numbers(value: Any) -> bool:
 
 
 def _is_label(value: Any) -> bool:
-    return isinstance(value, str | int | Integral) and not isinstance(value, bool)
+    return isinstance(value, str | int | np.integer) and not isinstance(value, bool)

@@ -6,13 +6,22 @@ from typing import Any
 
 import numpy as np
 
+from .arrays import FROM_ZERO, columns_grid
 from .cells import bit_of, normal
-from .grid import index_of
+from .grid import Grid, index_of
 from .labelled import Matrix
 from .reading import ReadingLog
 from .tags import vocabulary
 
 TAG_LISTS = "lists of tags"
+
+
+def tag_column(rows: Any) -> Grid | None:
+    """Return a table of one column if each row is a text of tags, and otherwise None."""
+    if not _is_flat(rows) or not len(rows) or not all(isinstance(row, str) for row in rows):
+        return None
+    log = ReadingLog("the truth", TAG_LISTS, "row")
+    return columns_grid([np.array(rows, dtype=object)], ["tags"], log, FROM_ZERO)
 
 
 def as_rows(source: Any, is_one_row: bool) -> tuple[Any, dict[str, list[str]]]:

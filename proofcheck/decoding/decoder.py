@@ -19,6 +19,7 @@ from .results import Decoding
 from .scoring import score
 from .truth import read_truth
 
+_MAX_DENSE_CELLS = 100_000_000  # of the predictions for sparse scores
 _MAX_N_WARNING = 30  # listing the counts at which a formula meets 0/0 takes n^3 exact steps
 
 
@@ -84,13 +85,12 @@ def decode(
     if known:
         scoring = score(objective, best, given.values, known.bits, clock)
         notes += notes_on_scores(objective, best, risk, known.bits, scoring)
+    stays_sparse = given.is_sparse and (n > MAX_LABELS or len(risk) * n > _MAX_DENSE_CELLS)
     id_key = given.id_key or (known.key if known else None)
     return Decoding(
         loss=objective.name,
         labels=tuple(given.names),
-        predictions=best.astype(int)
-        if given.is_sparse and n > MAX_LABELS
-        else best.toarray().astype(int),
+        predictions=(best if stays_sparse else best.toarray()).astype(int),
         risk=risk,
         scores=scoring.scores if scoring else None,
         notes=tuple(notes),

@@ -20,13 +20,12 @@ from proofcheck.model.losses import HAMMING, JACCARD, SUBSET
 from proofcheck.progress import Clock
 
 from .integrals import Nodes, expected_f, expected_jaccard, nodes_for
-from .losses import Array, only
+from .losses import Array, first_least, only
 from .objectives import Objective, Over, allowed_sizes
 from .typed import TypedLoss
 
 MAX_FORCED = 200_000_000  # rows times the labels that must be weighed in each
 _BATCH = 1 << 15  # probabilities that are worked on at once, so that they stay in the cache
-_TIE = 1e-12  # risks this close are equal, and the smaller prediction wins
 _ROUNDING = 1e-14  # the absolute error of a risk
 
 PrefixRisks = Callable[[Array], Array]  # entry [row, k] is the risk of the row's first k labels
@@ -81,7 +80,7 @@ def _best_by_row(
         if objective.loss in (HAMMING, SUBSET):  # a subset risk can be too near 1 to compare
             best = (ranked > 0.5).sum(axis=1).clip(sizes[0], sizes[-1])
         else:
-            best = sizes.start + _first_least(by_size[:, sizes.start : sizes.stop])
+            best = sizes.start + first_least(by_size[:, sizes.start : sizes.stop])
         is_chosen[places[np.arange(places.shape[1]) < best[:, None]]] = True
         risks[rows] = by_size[np.arange(len(rows)), best]
     return only(chances, is_chosen), risks
@@ -99,17 +98,12 @@ def _best_as_one_row(
     forced, free = chances.data[is_chosen], np.sort(chances.data[is_free])[::-1]
     by_size = risks_of(np.concatenate([forced, free, chances.data[is_barred]])[None])
     by_size = by_size[:, len(forced) : len(forced) + len(free) + 1]
-    if count := _first_least(by_size)[0]:
+    if count := first_least(by_size)[0]:
         cut = free[count - 1]
         is_chosen |= is_free & (chances.data > cut)
         tied = np.flatnonzero(is_free & (chances.data == cut))
         is_chosen[tied[: count - np.count_nonzero(free > cut)]] = True
     return only(chances, is_chosen), by_size[0, count]
-
-
-def _first_least(risks: Array) -> Array:
-    least = risks.min(axis=1, keepdims=True)
-    return (risks <= least + _TIE * np.abs(least)).argmax(axis=1)
 
 
 def _sorted_batches(chances: Array, clock: Clock) -> Iterator[tuple[Array, Array]]:

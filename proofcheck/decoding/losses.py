@@ -14,6 +14,8 @@ from proofcheck.model.losses import SetLoss
 
 Array: TypeAlias = Any
 
+_TIE = 1e-12  # risks this close, in proportion, differ only by rounding
+
 
 def losses_at(loss: SetLoss, n: int, tp: Array, fp: Array, fn: Array) -> Array:
     """Return the loss at each of these counts, which are broadcast against each other."""
@@ -35,6 +37,12 @@ def losses_at(loss: SetLoss, n: int, tp: Array, fp: Array, fn: Array) -> Array:
 def needs_fractions(loss: SetLoss) -> bool:
     """Return whether the formula rounds, since a float may fall on the wrong side of an integer."""
     return bool(re.search("floor|ceil", loss.name))
+
+
+def first_least(risks: Array) -> Array:
+    """Return the place of the least risk in each row. Of nearly equal ones, the first wins."""
+    least = risks.min(axis=-1, keepdims=True)
+    return (risks <= least + _TIE * np.abs(least)).argmax(axis=-1)
 
 
 def only(matrix: Array, is_kept: Array) -> Array:

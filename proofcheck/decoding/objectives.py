@@ -35,7 +35,8 @@ class Objective:
     def recall_weight(self) -> float | None:
         """Return w if the measure is hits / (w * relevant + (1 - w) * predicted), or else None."""
         if self.loss.name.startswith("fbeta:"):
-            return float(1 - 1 / (1 + Fraction(self.loss.name.partition(":")[2]) ** 2))
+            square = Fraction(self.loss.name.partition(":")[2]) ** 2
+            return min(float(square / (1 + square)), 1 - 1e-16)  # at 1 it would be recall
         if self.size and not self.is_precision:
             return 1.0
         return 0.5 if self.loss == F1 else None

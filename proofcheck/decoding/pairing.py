@@ -9,7 +9,15 @@ from collections.abc import Mapping, Sequence
 from itertools import product
 from typing import NamedTuple
 
-from proofcheck.data.cells import INTEGER, counts_from, folded, integer_of, names_an_id, normal
+from proofcheck.data.cells import (
+    INTEGER,
+    bit_of,
+    counts_from,
+    folded,
+    integer_of,
+    names_an_id,
+    normal,
+)
 from proofcheck.data.grid import INDEX
 from proofcheck.data.keys import named_key
 from proofcheck.data.options import Options
@@ -76,6 +84,8 @@ def pair_rows(
     if count != (rows := given.values.shape[0]):
         advice = "; to pair them by a column, give --key" if ours and theirs else ""
         raise log.error(None, f"it has {count:,} rows, and the probabilities have {rows:,}{advice}")
+    for our, their in pairs:
+        _require_no_other_order(our, their, log)
     log.notes.append("rows matched by their order")
     _warn_of_unused_keys(pairs, log)
     return Pairing(range(rows))
@@ -89,8 +99,10 @@ def _key(name: str, cells: list[str]) -> _Key:
 
 
 def _may_be_one_key(our: _Key, their: _Key) -> bool:
-    if folded(our.name) == folded(their.name) or all(names_an_id(k.name) for k in (our, their)):
+    if names_an_id(our.name) and names_an_id(their.name):
         return True
+    if folded(our.name) == folded(their.name):  # unless it is a label that both sides leave out
+        return any(bit_of(value) is None for value in their.values)
     return not our.counts_rows and not their.counts_rows and _match(our, their, is_long=False)
 
 
@@ -127,6 +139,17 @@ def _by_key(our: _Key, their: _Key, log: ReadingLog) -> Pairing:
     if unused := len(their.values) - (len(rows) - absent):
         log.warn_once(None, f"{unused:,} of its ids have no probabilities, and are left out")
     return Pairing(rows, our.name)
+
+
+def _require_no_other_order(our: _Key, their: _Key, log: ReadingLog) -> None:
+    """Ids that mostly match show that the order differs, even if one of them is damaged."""
+    if our.is_distinct and their.is_distinct and not (our.counts_rows or their.counts_rows):
+        rows = _rows(our, their)
+        is_moved = any(row not in (None, place) for place, row in enumerate(rows))
+        if is_moved and 0 < 2 * rows.count(None) < len(rows):
+            missing = listed([value for value, row in zip(our.values, rows) if row is None])
+            cause = f"its rows are in another order, and it has none whose {their} is {missing}"
+            raise log.error(None, cause)
 
 
 def _warn_of_unused_keys(pairs: list[tuple[_Key, _Key]], log: ReadingLog) -> None:

@@ -13,6 +13,7 @@ from proofcheck.data.grid import text_of
 from proofcheck.data.reading import Reading
 from proofcheck.files import write_csv
 from proofcheck.notebook import ShownInNotebook
+from proofcheck.progress import Clock, Progress
 
 from .losses import Array
 
@@ -50,7 +51,7 @@ class Score:
 class Decoding(ShownInNotebook):
     """Each row has its best `predictions` as bits, and their `risk` if the probabilities are true.
 
-    The predictions are a sparse matrix if the scores were sparse and had over 5,000 labels. For
+    The predictions for sparse scores are a sparse matrix past 5,000 labels or 10^8 cells. For
     micro-F1 and macro-F1, every row has the risk of the whole matrix. `scores` and `measures` are
     keyed by method, and need the true labels. `ids` are the rows' own, if they have any.
     """
@@ -101,11 +102,11 @@ def predicted_labels(found: Decoding, rows: int | None = None) -> Iterator[list[
         yield [found.labels[i] for i in bits.indices[start:end].tolist()]
 
 
-def save_predictions(found: Decoding, path: Path) -> None:
+def save_predictions(found: Decoding, path: Path, progress: Progress) -> None:
     """Write CSV with any ids, and then a 0/1 column for each label or a column that lists them."""
     header, rows = list(found.labels), (row.tolist() for row in found.predictions)
     if sparse.issparse(found.predictions):
         header, rows = ["labels"], ([text_of(names)] for names in predicted_labels(found))
     if found.id_name:
         header, rows = [found.id_name, *header], ([key, *row] for key, row in zip(found.ids, rows))
-    write_csv(path, header, rows)
+    write_csv(path, header, Clock(None, progress).each(rows, f"writing {path.name}"))

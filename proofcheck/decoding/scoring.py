@@ -12,7 +12,7 @@ from proofcheck.data.pace import in_time
 from proofcheck.model.losses import F1, HAMMING, JACCARD, SUBSET
 from proofcheck.progress import Clock
 
-from .losses import Array, losses_at, only
+from .losses import Array, first_least, losses_at, only
 from .objectives import Objective, Over
 from .results import Score
 
@@ -141,7 +141,7 @@ def _best_threshold(objective: Objective, chances: Array, truth: Array, clock: C
         np.add.at(counts.hits, new_hits[place + 1], 1)
         np.add.at(counts.predicted, new_predictions[place + 1], 1)
         means[place] = counts.losses(objective, truth.shape[1]).mean()
-    return float(_THRESHOLDS[_NEAREST_HALF_FIRST[means[_NEAREST_HALF_FIRST].argmin()]])
+    return float(_THRESHOLDS[_NEAREST_HALF_FIRST[first_least(means[_NEAREST_HALF_FIRST])]])
 
 
 def _units_by_level(over: Over, levels: Array) -> list[Array]:

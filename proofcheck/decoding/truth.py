@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
+from proofcheck.data.arrays import memory_grid
 from proofcheck.data.cells import bit_of, counts_from, folded, names_an_id, normal
 from proofcheck.data.formats import Format
 from proofcheck.data.from_tables import labelled_rows
@@ -21,7 +22,7 @@ from proofcheck.data.probabilities import Probabilities
 from proofcheck.data.reading import Reading, ReadingLog, listed
 from proofcheck.data.scored_lines import lists_pairs, scored_lines_grid
 from proofcheck.data.sources import NO_TABLES, grid_of, read_matrix, recognised
-from proofcheck.data.tag_lists import TAG_LISTS, as_rows, tag_lists
+from proofcheck.data.tag_lists import TAG_LISTS, as_rows, tag_column, tag_lists
 from proofcheck.errors import InputError
 from proofcheck.files import unguarded
 
@@ -65,7 +66,8 @@ def _read(source: Any, given: Probabilities, options: Options) -> _Labels:
         rows, keys = as_rows(source, is_one_row=given.values.shape[0] == 1)
         if (matrix := tag_lists(rows)) is not None:
             return _Labels(matrix.names, [y for y, _ in matrix.rows], True, keys, matrix.log)
-        source = rows
+        found = _from_table(lay_out(tag_column(rows) or memory_grid(rows), options), given, options)
+        return found._replace(keys=keys or found.keys)
     if kind in (Format.DELIMITED, Format.LIBSVM) and lists_pairs(source, share=1):
         table = lay_out(scored_lines_grid(source), options)
         return _from_table(table, given, options)._replace(lists_tags=True)

@@ -71,6 +71,7 @@ NAMED = {
     "fastText": pair_lines(PAIRS, pair="__label__{} {}"),
     "long": "doc,label,score\n"
     + "".join(f"{i},{name},{p}\n" for i, row in enumerate(PAIRS) for name, p in row),
+    "objects in a column": pd.DataFrame({"id": list("wxyz"), "found": OBJECTS}).to_csv(),
     "npz with names": written(np.savez, probs=P, labels=Y, classes=NAMES),
     "Parquet": written(FRAME.to_parquet),
     "xlsx": written(FRAME.to_excel, engine="openpyxl"),
@@ -84,6 +85,7 @@ UNNAMED = {
     "LABEL_0": json_lines(
         [{"label": f"LABEL_{i}", "score": p} for i, p in r[::-1]] for r in STORED
     ),
+    "lists in a column": written(pd.DataFrame({"probs": list(P)}).to_parquet),
     "ids and scores": json_lines(STORED),
     "top-k": pair_lines(STORED),
     "top-k under sizes": "4 3\n" + pair_lines(row[::-1] for row in STORED),
@@ -145,7 +147,14 @@ def test_logits_go_through_a_sigmoid_and_an_absent_one_means_zero(save):
     logits = special.logit(P)
     as_lines = pair_lines([(i, special.logit(p)) for i, p in row] for row in STORED)
     as_table = pd.DataFrame(logits, columns=NAMES).to_csv(index_label="id")
-    for source in logits, as_lines, as_table, written(np.savez, probs=P / 2, logits=logits):
+    typeset = as_table.replace("-inf", "-99.5").replace("-", "\N{MINUS SIGN}")
+    for source in (
+        logits,
+        typeset,
+        as_lines,
+        as_table,
+        written(np.savez, probs=P / 2, logits=logits),
+    ):
         found = decode(save(source), "f1", logits=True)
         assert found.risk == pytest.approx(decode(P, "f1").risk)
     assert decode(save("0:0 2:-9\n1:3\n"), "hamming", logits=True).risk[0] > 0.5 / 3
@@ -181,6 +190,7 @@ def test_wide_sparse_predictions_are_saved_as_lists_and_read_back(save, cli, tmp
     ("source", "options", "words"),
     [
         (FRAME.assign(was_oak=Y[:, 0]), {}, "hold only 0 and 1.*: was_oak\\."),
+        ("oak:0.9\nOak:0.8\n", {}, "'oak' and 'Oak' differ only in case"),
         (Y, {}, "it holds only 0 and 1"),
         ((FRAME - 0.5).assign(pmid=[7, 9, 8, 3]), {"logits": True}, "whole numbers.*: pmid"),
         (special.softmax(P, axis=1).round(3), {}, "every row sums to 1"),
@@ -219,6 +229,8 @@ def test_scores_that_may_be_something_else_get_a_warning(save, source, options, 
         (written(np.savez, X=P, Y=Y), "none of them looks like the scores"),
         (written(np.save, np.full((2, 4, 4), 0.3)), r"masks.reshape\(len\(masks\), -1\)"),
         ([PROBA[0], np.ones((4, 1))], "constant in training"),
+        ('[{"score": 0.4}]\n[{"score": 0.3}]', "line 1: expected scores, with any labels"),
+        (FRAME.to_json(), "one object is read as one row.*records"),
         ([], "no rows"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

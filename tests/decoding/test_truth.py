@@ -58,6 +58,15 @@ def test_rows_are_paired_by_a_key_that_is_named_or_certain(loss_of, chances, tru
     assert loss_of(chances.to_csv(), truth.to_csv(), **options) == 0
 
 
+def test_a_series_of_true_rows_keeps_its_index(loss_of):
+    for rows in TAGS, Y.to_numpy().tolist():
+        assert loss_of(P.set_axis(IDS), pd.Series(rows, IDS).iloc[SHUFFLED]) == 0
+
+
+def test_a_label_that_is_left_out_is_not_a_key(loss_of):
+    assert loss_of(P, Y, labels="elm,fir") == loss_of(P.to_csv(), Y.to_csv(), ignore="oak") == 0
+
+
 def test_an_index_that_only_counts_the_rows_pairs_nothing(loss_of):
     fresh, kept = P.iloc[SHUFFLED].reset_index(drop=True), Y.iloc[SHUFFLED]
     for sources in (fresh, kept), (fresh.to_csv(), kept.to_csv()):
@@ -88,6 +97,7 @@ def test_saved_predictions_read_back_as_the_truth(cli, tmp_path, ids):
         TAGS,
         list(map(set, TAGS)),
         pd.Series(TAGS),
+        pd.Series(map("|".join, TAGS)),
         pd.DataFrame({"text": "t", "tags": TAGS}),
         [[0, 1], [2], [0, 2], [1]],
         Y.to_numpy().tolist(),
@@ -133,6 +143,7 @@ def test_a_label_without_probabilities_counts_as_missed(loss_of, chances, truth)
         (keyed(P, "k"), Y.to_numpy(), {"key": "k"}, "it has no column 'k'"),
         (keyed(P, "k"), keyed(Y, "k", [1, 2, 2, 3]), {"key": "k"}, "'2' occurs 2 times"),
         (keyed(P, "k"), keyed(Y, "k", [*IDS[:3], 9]), {"key": "k"}, "no row whose 'k' is 102"),
+        (keyed(P, "id"), keyed(Y, "id", [101, 104, 107, 9]), {}, "in another order.* is 102"),
         (keyed(P, "id"), Y, {"key": "di"}, "unknown key 'di'"),
         (
             keyed(P, "id").set_axis(list("wxyz")),
