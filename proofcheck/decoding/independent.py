@@ -133,7 +133,8 @@ def _storing_first(chances: Array, count: int) -> Array:
     stored, zeros = chances.tocoo(), np.zeros(len(short) * count)
     rows = np.concatenate([stored.row, short.repeat(count)])
     labels = np.concatenate([stored.col, np.tile(np.arange(count), len(short))])
-    return sparse.csr_array((np.concatenate([stored.data, zeros]), (rows, labels)), chances.shape)
+    entries = np.concatenate([stored.data, zeros]), (rows, labels)
+    return sparse.coo_array(entries, chances.shape).tocsr()  # it adds up the duplicates
 
 
 def _prefix_risks(objective: Objective, n: int, clock: Clock) -> PrefixRisks:
