@@ -224,9 +224,13 @@ class Prover:
 
     # The upper bound
 
-    def _search_upper_bound(
-        self, bound: str, start: int, latest: int = LATEST_START
-    ) -> dict[str, Any] | None:
+    @property
+    def _latest_start(self) -> int:
+        """Under a loss at K, a prediction and a rival can first be disjoint at n = 2K."""
+        top_set = self.question.loss.on_top_set()
+        return max(LATEST_START, 2 * (top_set.size or 0) if top_set else 0)
+
+    def _search_upper_bound(self, bound: str, start: int) -> dict[str, Any] | None:
         """A proof from `start` on, or from a little later if it fails at a small n."""
         while True:
             try:
@@ -234,7 +238,7 @@ class Prover:
                 target = Target(self.question, bound, start, self.strict, is_inside)
                 return prove_upper_bound(target, self.clock)
             except Stuck as error:
-                if not isinstance(error, NoWeights) or error.n >= latest:
+                if not isinstance(error, NoWeights) or error.n >= self._latest_start:
                     self.obstacles.append(f"The upper bound {bound} is not proved: {error}.")
                     return None
                 start = error.n + 1
@@ -245,9 +249,10 @@ class Prover:
         formula, start = self.lower.formula, self.lower.start
         if self.lower.has_a_mixed_block:  # below the block's size the worst case is only smaller
             start = self.question.n
-        for worst in filter(None, map(self.solved, range(start, SOLVED_UP_TO + 1))):
+        last = self._latest_start if self._latest_start > LATEST_START else SOLVED_UP_TO
+        for worst in filter(None, map(self.solved, range(start, last + 1))):
             start = worst.n + 1 if worst.lower > bound_at(formula, worst.n) else start
-        if start > LATEST_START:
+        if start > self._latest_start:
             self.obstacles.append(
                 f"The lower bound holds only from n = {start}, too late for an upper bound."
             )

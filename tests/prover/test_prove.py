@@ -130,3 +130,15 @@ def test_a_guess_may_leave_out_the_smallest_n(cli):
     values = {result["n"]: result["lower"] for result in found["results"]}
     assert guess_formula(values) is None
     assert guess_formula(values, exceptions=True) == found["formula"]
+
+
+def test_a_bound_at_k_is_proved_from_where_two_top_sets_can_be_disjoint():
+    theorem = prove("marginals", "recall@5")
+    assert (theorem.verdict, theorem.start) == ("proved", 10)
+    assert theorem.upper == "5*(n - 6)/(6*(n - 5))"
+
+
+@pytest.mark.parametrize("question", [("top:25", "f1"), ("marginals", "precision@100")])
+def test_a_count_past_the_solvers_limit_gets_an_answer_that_names_the_obstacle(question):
+    theorem = prove(*question)
+    assert (theorem.verdict, "too few labels" in theorem.reason) == ("undecided", True)
