@@ -27,6 +27,10 @@ class WorkLost(ProofcheckError):
     """The work was cut off: a worker or a scheduler is gone, or a user's code ran out of time."""
 
 
+class OutOfTime(WorkLost):
+    """The time was up before a step ended that is of no use in part."""
+
+
 class InternalError(ProofcheckError):
     """Two independent computations disagree. This is a bug in proofcheck."""
 

@@ -3,9 +3,10 @@
 import math
 import time
 from collections.abc import Callable, Iterable, Iterator, Sized
+from contextlib import contextmanager
 from typing import TypeVar
 
-from .errors import InputError
+from .errors import InputError, OutOfTime
 
 Progress = Callable[[str, int, int], None]  # what is being done, steps done, steps in all or 0
 T = TypeVar("T")
@@ -31,6 +32,15 @@ class Clock:
         """A clock for one part of the work, which stops after these seconds at the latest."""
         return Clock(self.allowance(seconds), self._progress)
 
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """The time that is spent in this block does not count."""
+        left, self._deadline = self._deadline - time.monotonic(), math.inf
+        try:
+            yield
+        finally:
+            self._deadline = time.monotonic() + left
+
     def report(self, task: str, done: int, total: int) -> None:
         if self._progress:
             self._progress(task, done, total)
@@ -43,3 +53,10 @@ class Clock:
                 return
             self.report(task, done, len(items) if isinstance(items, Sized) else 0)
             yield item
+
+    def every(self, items: Iterable[T], task: str) -> Iterator[T]:
+        """Yield all the items, or raise `OutOfTime`."""
+        cuts = self.cuts
+        yield from self.each(items, task)
+        if self.cuts > cuts:
+            raise OutOfTime(f"time ran out at {task}")

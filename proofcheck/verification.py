@@ -8,10 +8,11 @@ from typing import Any
 
 from . import kernel
 from .coq import CoqCheck, check_certificate, require_coq
+from .coq.library import prepare
 from .errors import InputError
 from .files import DamagedFile, reading
 from .kernel.limits import MAX_BYTES
-from .progress import Progress
+from .progress import Clock, Progress
 
 _SUFFIXES = (".json", ".json.gz", ".json.bz2")
 
@@ -60,6 +61,7 @@ def verify(
         return Verification(str(path), valid=False, reason=str(error))
     by_coq = None
     if coq and isinstance(verified, kernel.VerifiedForAllN):
+        prepare(Clock(None, progress))
         by_coq = check_certificate(content)
     return Verification(str(path), valid=True, statement=str(verified), coq=by_coq)
 

@@ -7,7 +7,8 @@ from inspect import cleandoc
 from numbers import Integral
 from typing import Any, NamedTuple
 
-from proofcheck.coq import CoqTheorem, require_coq
+from proofcheck.coq import CoqTheorem
+from proofcheck.coq.library import prepare
 from proofcheck.errors import InputError, InternalError, LimitError
 from proofcheck.progress import Clock
 from proofcheck.threads import Z3_TURN
@@ -81,9 +82,9 @@ class Claim:
         **changes: Any,
     ) -> Result:
         """`changes` replace fields of the statement, or defaults of the function: a variant."""
-        if coq:
-            require_coq()
         run = Run(self.sizes_for(n), clock or Clock())
+        if coq:
+            prepare(run.clock)
         names = ("id", "title", "source", "origin", "statement", "formula", "conventions")
         about = {name: getattr(self, name) for name in names}
         with Z3_TURN:

@@ -9,7 +9,7 @@ from proofcheck.errors import InputError
 from proofcheck.files import make_folder
 from proofcheck.progress import Clock
 
-from .invocation import invocation
+from .invocation import Status, invocation
 from .options import SIZES, Certificates, Coq, Explain, Json, Timeout, parse_sizes
 
 if TYPE_CHECKING:
@@ -82,6 +82,8 @@ def check(
                 result = claim.check(sizes and claim.nearest(sizes), clock, coq=coq)
                 run.document["results"].append(result.to_json())
                 run.judge(result.verdict)
+                if any(finding.coq_reason for finding in result.with_related()):
+                    run.worsen(Status.UNDECIDED)
                 if result.lacks:
                     run.tell("warning", f"{result.id} was not run: {result.lacks}")
                 if results:

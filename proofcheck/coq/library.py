@@ -12,9 +12,11 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from graphlib import TopologicalSorter
 from pathlib import Path
+from zlib import crc32
 
 from proofcheck.errors import InputError
 from proofcheck.files import make_folder
+from proofcheck.progress import Clock
 
 ROOT = "Proofcheck"  # the name by which Coq knows the library
 RECHECK_COMMAND = (
@@ -24,6 +26,8 @@ RECHECK_COMMAND = (
 
 _THEORIES = Path(__file__).with_name("theories")
 _REQUIRE = re.compile(rf"^From {ROOT} Require (?:Import |Export )?(.*?)\.$", re.M | re.S)
+_MANIFEST = "digests.json"  # of each compiled file, so that a damaged cache is noticed
+TRIED = "Coq 8.16 and 8.20"
 _INSTALL = "on Debian or Ubuntu run apt-get install coq, or see https://coq.inria.fr/download"
 
 
@@ -31,13 +35,25 @@ class MissingCoq(InputError):
     """Coq is not installed. The message says how to install it."""
 
 
+def _compiler() -> list[str] | None:
+    """Coq was renamed Rocq with version 9, which need not install `coqc`."""
+    commands = (command for command in (["coqc"], ["rocq", "compile"]) if shutil.which(command[0]))
+    return next(commands, None)
+
+
 def available() -> bool:
-    return shutil.which("coqc") is not None
+    return _compiler() is not None
+
+
+def prepare(clock: Clock) -> None:
+    """Compile the library now if that is needed, so that the clock can show the progress."""
+    with clock.paused():
+        compiled_library(clock)
 
 
 def require_coq() -> None:
     if not available():
-        raise MissingCoq(f"this needs Coq 8.16, and coqc is not on the PATH: {_INSTALL}")
+        raise MissingCoq(f"this needs Coq, and neither coqc nor rocq is on the PATH: {_INSTALL}")
 
 
 def library_files() -> dict[str, str]:
@@ -52,7 +68,7 @@ def coqc(
     """Run Coq's compiler, without the user's start-up file."""
     require_coq()
     return subprocess.run(
-        ["coqc", "-q", *arguments],
+        [*(_compiler() or ()), "-q", *arguments],
         cwd=folder,
         stdin=subprocess.DEVNULL,
         capture_output=True,
@@ -69,25 +85,36 @@ def complaint(result: subprocess.CompletedProcess[str]) -> str:
     return " ".join(error.split())[:500] or f"coqc ended with status {result.returncode}"
 
 
-def compiled_library() -> Path:
-    """The folder of the compiled library. It appears whole or not at all."""
+def compiled_library(clock: Clock | None = None) -> Path:
+    """Return the folder of the compiled library. It is built if it is missing or damaged."""
     files, version = library_files(), coqc("--version").stdout
     key = hashlib.sha256(json.dumps([version, files], sort_keys=True).encode()).hexdigest()
     folder = _cache() / key[:24]
-    if folder.is_dir():
+    if _is_whole(folder):
         return folder
     make_folder(folder.parent)
     with _one_at_a_time(folder.with_suffix(".lock")):
-        if not folder.is_dir():
+        if not _is_whole(folder):
             with tempfile.TemporaryDirectory(dir=folder.parent, prefix="draft-") as scratch:
                 draft = Path(scratch, "library")
-                _compile(files, draft, version)
-                try:
+                _compile(files, draft, version, clock or Clock())
+                (draft / _MANIFEST).write_text(_digests(draft), "utf-8")
+                if not _is_whole(folder):  # without a lock, another process may get there first
+                    shutil.rmtree(folder, ignore_errors=True)
                     draft.rename(folder)
-                except OSError:
-                    if not folder.is_dir():  # else another process got there first
-                        raise
     return folder
+
+
+def _digests(folder: Path) -> str:
+    compiled = sorted(folder.rglob("*.vo"))
+    return json.dumps({x.relative_to(folder).as_posix(): crc32(x.read_bytes()) for x in compiled})
+
+
+def _is_whole(folder: Path) -> bool:
+    try:
+        return (folder / _MANIFEST).read_bytes() == _digests(folder).encode()
+    except OSError:
+        return False
 
 
 def _cache() -> Path:
@@ -106,17 +133,19 @@ def _one_at_a_time(lock: Path) -> Iterator[None]:
         yield
 
 
-def _compile(files: Mapping[str, str], folder: Path, version: str) -> None:
+def _compile(files: Mapping[str, str], folder: Path, version: str, clock: Clock) -> None:
     for name, text in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text, "utf-8")
     needs = {name: _required_by(text) for name, text in files.items()}
-    for name in TopologicalSorter(needs).static_order():
+    for name in clock.each(
+        list(TopologicalSorter(needs).static_order()), "compiling the Coq library, once"
+    ):
         if (result := coqc("-noglob", "-Q", ".", ROOT, name, folder=folder)).returncode:
             found = version.partition("\n")[0]
             raise InputError(
                 f"{name} of the Coq library does not compile: {complaint(result)} "
-                f"The library is written for Coq 8.16, and this is: {found}"
+                f"The library is known to compile with {TRIED}, and this is: {found}"
             )
 
 

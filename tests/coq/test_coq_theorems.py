@@ -4,6 +4,7 @@ import re
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -11,6 +12,8 @@ from proofcheck import coq
 from proofcheck.coq import library
 from proofcheck.coq.checking import theorem_source
 from proofcheck.errors import InputError
+from proofcheck.papers import index
+from proofcheck.progress import Clock
 
 TRUE, FALSE = "forall n : nat, n + 0 = n", "forall n : nat, n + 1 = n"
 
@@ -111,6 +114,36 @@ def test_checks_at_the_same_time_share_one_compilation(small_library, monkeypatc
     with ThreadPoolExecutor(2) as pool:
         assert all(pool.map(coq.check_theorem, [theorem, theorem]))
     assert len(compiled) == 1
+
+
+@pytest.mark.parametrize("damage", [Path.unlink, lambda file: file.write_bytes(b"cut")])
+def test_a_damaged_cache_is_built_again(small_library, tmp_path, damage):
+    assert coq.check_theorem(theorem := small_library(HONEST))
+    damage(next(tmp_path.rglob("Own.vo")))
+    assert coq.check_theorem(theorem)
+
+
+def test_the_first_compilation_shows_progress_and_takes_none_of_the_time(small_library):
+    small_library(HONEST)
+    heard = []
+    library.prepare(clock := Clock(0.01, lambda task, *_: heard.append(task)))
+    assert set(heard) == {"compiling the Coq library, once"}
+    assert clock.allowance(1) > 0
+
+
+def test_a_theorem_that_coq_refuses_leaves_the_check_undecided(small_library, cli, monkeypatch):
+    refused = replace(index.find("spearman-formula"), in_coq=small_library(HONEST, FALSE))
+    monkeypatch.setattr(index, "find", lambda id: refused)
+    outcome = cli("check", "spearman-formula", "--n=2", "--coq", "--json")
+    (result,) = outcome.json["results"]
+    assert (outcome.status, result["verdict"]) == (3, "verified")
+    assert "Coq rejects it" in result["coq_reason"]
+
+
+def test_rocq_serves_where_there_is_no_coqc(monkeypatch):
+    monkeypatch.setattr(library.shutil, "which", lambda name: name == "rocq")
+    monkeypatch.setattr(library.subprocess, "run", lambda command, **_: command)
+    assert library.coqc("A.v") == ["rocq", "compile", "-q", "A.v"]
 
 
 def test_a_library_that_does_not_compile_leaves_no_cache(small_library, tmp_path):
