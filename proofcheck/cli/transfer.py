@@ -10,7 +10,7 @@ from proofcheck.files import make_folder, write_bytes, write_text
 from proofcheck.progress import Clock
 
 from .invocation import invocation
-from .options import SIZES, Certificates, Given, Json, parse_sizes
+from .options import SIZES, Certificates, Given, Json, Timeout, parse_sizes
 
 
 def transfer(
@@ -24,16 +24,17 @@ def transfer(
     given: Given = None,
     certificates: Certificates = None,
     plot: Annotated[Path | None, typer.Option(metavar="FILE", help="Save a plot as PNG.")] = None,
+    timeout: Timeout = None,
     as_json: Json = False,
 ) -> None:
     """Bound the regret under one loss by the regret under another."""
-    with invocation(as_json) as run:
+    with invocation(as_json, timeout) as run:
         from proofcheck.model.arithmetic import exact
         from proofcheck.prover.transfers import pose_transfer, transferred
         from proofcheck.views.figures import transfer_plot
         from proofcheck.views.pages.transfers import transfers_page
 
-        levels = list(map(exact, at or ()))
+        levels, clock = list(map(exact, at or ())), Clock(timeout, run.progress)
         questions = [pose_transfer(source, target, k, given or (), levels) for k in parse_sizes(n)]
         if plot and (plot.suffix.lower() != ".png" or not plot.parent.is_dir()):
             raise InputError(
@@ -44,7 +45,7 @@ def transfer(
         transfers, results = [], []
         try:
             for question in questions:
-                transfers.append(found := transferred(question, levels, Clock(None, run.progress)))
+                transfers.append(found := transferred(question, levels, clock))
                 results += found.results_json()
                 run.document |= found.to_json() | {"results": results}
                 if certificates:

@@ -53,7 +53,7 @@ def verify(
         case CertificateAtOneN():
             return verify_at_one_n(certificate, progress)
         case TransferCertificate():
-            return verify_transfer(certificate)
+            return verify_transfer(certificate, progress)
         case RegretCertificate():
             return verify_regret(certificate)
         case InequalityCertificate():

@@ -77,7 +77,9 @@ def prove_lower_bound(
 ) -> LowerBound:
     """Down to `question.n` if possible. Where a family fails, the solver's witness may stand in."""
     if (count := question.rule.min_n) >= LARGE:
-        raise Stuck(f"witnesses are looked for at n = {LARGE}, too few labels to choose {count} from")
+        raise Stuck(
+            f"witnesses are looked for at n = {LARGE}, too few labels to choose {count} from"
+        )
     if not (found := find_families(question, clock)):
         raise Stuck(
             "time ran out" if not clock.allowance(1) else "no family of witnesses was found"

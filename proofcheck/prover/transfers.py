@@ -12,6 +12,7 @@ from proofcheck.model.assumptions import Given
 from proofcheck.model.estimates import Error
 from proofcheck.model.losses import LossLike, as_loss
 from proofcheck.model.outputs import SETS
+from proofcheck.model.own.running import stopping_users_code
 from proofcheck.model.question import Question, pose
 from proofcheck.model.registry import is_own
 from proofcheck.model.rules.best import optimal_for
@@ -73,13 +74,18 @@ def transfer(
     *,
     at: Number | Iterable[Number] = (),
     given: Given = (),
+    timeout: float | None = None,
     progress: Progress | None = None,
 ) -> Transfer:
-    """The transfer function from one loss to another, whole or `at` some levels of regret."""
+    """Return the transfer function from one loss to another, whole or `at` some levels of regret.
+
+    After `timeout` seconds a level has the bounds found so far. A whole function has no such part,
+    so then a `ProofcheckError` is raised.
+    """
     levels = list(map(exact, at if isinstance(at, Iterable) and not isinstance(at, str) else [at]))
-    return transferred(
-        pose_transfer(source, target, n, given, levels), levels, Clock(None, progress)
-    )
+    with stopping_users_code(timeout):
+        question = pose_transfer(source, target, n, given, levels)
+        return transferred(question, levels, Clock(timeout, progress))
 
 
 def pose_transfer(

@@ -4,7 +4,7 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
-from proofcheck.errors import InputError, InternalError
+from proofcheck.errors import InputError, InternalError, OutOfTime
 from proofcheck.model.distribution import Distribution
 from proofcheck.model.evaluation import predict
 from proofcheck.model.question import Question
@@ -26,10 +26,6 @@ from .witness import as_rankings, simplest
 
 FALLBACK_EXAMPLES = 10_000
 GRACE = 2.0  # seconds that the kernel may take once the time is up
-
-
-class OutOfTime(Exception):
-    """The kernel's check was cut off."""
 
 
 def certify(
@@ -92,7 +88,7 @@ def checked_by_kernel(certificate: str, question: Question, clock: Clock) -> Any
     def hear(done: int, total: int) -> None:
         clock.report(f"n = {question.n}: verifying", done, total)
         if done < total and clock.is_late(GRACE):
-            raise OutOfTime
+            raise OutOfTime(f"time ran out at n = {question.n}: verifying")
 
     return verified(certificate, hear)
 

@@ -7,7 +7,7 @@ programs in which D is a variable, and the function is the upper envelope of all
 import json
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import pairwise
+from itertools import count, pairwise
 from typing import Any, NamedTuple
 
 from proofcheck.kernel.one_n.certificate import Segment
@@ -109,9 +109,13 @@ class _Piece(NamedTuple):
         return crossing if crossing < other.end else self.end
 
 
-def _upper_envelope(pieces: Sequence[_Piece], last: Fraction) -> Iterator[tuple[Segment, _Case]]:
+def _upper_envelope(
+    pieces: Sequence[_Piece], last: Fraction, clock: Clock, task: str
+) -> Iterator[tuple[Segment, _Case]]:
     level = Fraction(0)
-    while level < last:
+    for _ in clock.every(count(), task):
+        if level >= last:
+            return
         present = [piece for piece in pieces if piece.left[0] <= level < piece.end]
         top = max(present, key=lambda piece: (piece.at(level), piece.slope, piece.end))
         end = min(top.end, *(top.overtaken_by(piece, level) for piece in pieces))
@@ -124,20 +128,23 @@ def transfer_certificate(question: Question, clock: Clock) -> str:
     symmetry: Symmetry = "average" if question.can_average else "none"
     least, most = question.rule.losses[0].extremes(question.n)
     last, task = most - least or Fraction(1), f"n = {question.n}: following each case"
-    cases = [_Case(Region(question, case, symmetry), last) for case in question.cases()]
+    each = clock.every(list(question.cases()), f"n = {question.n}: finding where each case starts")
+    cases = [_Case(Region(question, case, symmetry), last) for case in each]
     if not (starts := [case.start for case in cases if case.start is not None]):
         raise unsatisfiable(question)
     last *= 2 if last in starts else 1  # so that a jump at the very end is seen
     pieces = [
         _Piece(left, right[0], _slope(left, right), case)
-        for case in clock.each(cases, task)
+        for case in clock.every(cases, task)
         for left, right in pairwise(case.corners(last))
     ]
     segments, proofs = [], []
-    for segment, top in clock.each(
-        list(_upper_envelope(pieces, last)), f"n = {question.n}: bounding"
-    ):
-        leaves = {case.region.case: (symmetry, case.proof(segment)) for case in cases}
+    envelope = list(_upper_envelope(pieces, last, clock, f"n = {question.n}: taking the largest"))
+    for place, (segment, top) in enumerate(envelope, start=1):
+        bounded = clock.every(
+            cases, f"n = {question.n}: bounding segment {place} of {len(envelope)}"
+        )
+        leaves = {case.region.case: (symmetry, case.proof(segment)) for case in bounded}
         rival, ends = top.region.case.rival, {"start": segment.start, "end": segment.end}
         proof: dict[str, Any] = {end: witness_json(top.at(x), rival) for end, x in ends.items()}
         segments.append(list(map(str, segment)))

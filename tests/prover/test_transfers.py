@@ -88,3 +88,11 @@ def test_the_command_gives_a_table_a_plot_and_certificates(cli, tmp_path):
 def test_what_cannot_be_asked_is_refused(arguments, options, cause):
     with pytest.raises(InputError, match=cause):
         transfer(*arguments, **options)
+
+
+def test_a_timeout_keeps_the_bounds_at_a_level_and_gives_up_a_whole_function(cli):
+    at_level = cli("transfer", "f1", "jaccard", "--n=6", "--at=1/10", "--timeout=0", "--json")
+    (result,) = at_level.json["results"]
+    assert (at_level.status, result["timed_out"], result["upper"]) == (0, True, None)
+    whole = cli("transfer", "f1", "jaccard", "--n=6", "--timeout=0")
+    assert (whole.status, "time ran out at n = 6" in whole.err) == (3, True)

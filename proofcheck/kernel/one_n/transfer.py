@@ -14,7 +14,7 @@ from ..names import BY_TABLE, as_parsed
 from .certificate import ClaimAtOneN, Segment, SegmentProof, TransferCertificate, Witness
 from .lower import check_witness
 from .problem import Problem
-from .upper import check_upper_bound
+from .upper import Progress, check_upper_bound
 
 
 @dataclass(frozen=True)
@@ -35,19 +35,25 @@ class VerifiedTransfer:
         )
 
 
-def verify_transfer(certificate: TransferCertificate) -> VerifiedTransfer:
+def verify_transfer(
+    certificate: TransferCertificate, progress: Progress | None
+) -> VerifiedTransfer:
     claim, segments, proofs = certificate.claim, certificate.segments, certificate.proofs
     if not segments or len(proofs) != len(segments) or "independent" in claim.given:
         raise Rejected("a transfer needs linear assumptions, and segments that each have a proof")
     if any(one.end != following.start for one, following in pairwise(segments)):
         raise Rejected("each segment must start where the one before it ends")
     for place, (segment, proof) in enumerate(zip(segments, proofs), start=1):
-        _check_segment(claim, segment, proof, is_last=place == len(segments))
+        _check_segment(claim, segment, proof, place == len(segments), progress)
     return VerifiedTransfer(claim, segments)
 
 
 def _check_segment(
-    claim: ClaimAtOneN, segment: Segment, proof: SegmentProof, is_last: bool
+    claim: ClaimAtOneN,
+    segment: Segment,
+    proof: SegmentProof,
+    is_last: bool,
+    progress: Progress | None,
 ) -> None:
     first, last, discharges = proof
     if not (isinstance(first, Witness) and isinstance(last, Witness) and first.case == last.case):
@@ -57,4 +63,6 @@ def _check_segment(
         risk, rivals_risk, _ = check_witness(problem, found)
         if risk - rivals_risk < value:
             raise Rejected(f"the witness at the level {level} does not reach {value}")
-        check_upper_bound(problem, value, discharges, in_the_limit=found is last and not is_last)
+        check_upper_bound(
+            problem, value, discharges, progress, in_the_limit=found is last and not is_last
+        )

@@ -54,6 +54,8 @@ def transfers_page(transfers: Sequence[Transfer]) -> Iterator[Block]:
     if first.conventions:
         yield from (section("Conventions"), Bullets(first.conventions))
     yield from (section("Evidence"), Paragraph("The kernel has verified every value shown."))
+    if any(worst.timed_out for found in transfers for worst in found.values.values()):
+        yield Paragraph("Time ran out, so these are the bounds so far.")
     yield Command(shlex.join(["proofcheck", "transfer", *words]))
 
 
