@@ -43,6 +43,9 @@ Definition has_clique n edge (k : nat) : Prop := exists K, clique n edge K /\ co
 
 (** Max 2-SL, with ranks from 0 *)
 
+Definition pair_labelling n (u v : nat) : labelling := map (fun i => (i =? u) || (i =? v)) (labels n).
+Definition on_pairs n (w : nat -> nat -> R) : masses := fun y =>
+  sum_pairs n (fun u v => if list_eq_dec bool_dec y (pair_labelling n u v) then w u v else 0).
 Definition objective n (w : nat -> nat -> R) (z : nat -> nat) : R :=
   sum_pairs n (fun u v => w u v * INR (Nat.min (z u) (z v))).
 Definition within (U : nat -> bool) (w : nat -> nat -> R) u v : R := ind (U u) * ind (U v) * w u v.

@@ -1,6 +1,6 @@
 (* Theorem 3.1 and Lemma 3.4. No set of vertices weighs more than a largest clique. *)
 From Coq Require Import Classical_Prop.
-From Proofcheck Require Export Claims.PaddedObjective.
+From Proofcheck Require Export Claims.Objective Claims.PaddedObjective.
 
 Lemma no_clique_is_light n edge k U : ~ has_clique n edge (S k) ->
   weight_in n edge U <= choose2 (INR (Nat.min k n)).
@@ -77,4 +77,13 @@ Proof.
     + now destruct (K v).
     + intros. now apply Split.
   - intros u v H. rewrite !After by lia. now apply C.
+Qed.
+
+(* Theorem 3.1, with the expected search length itself in place of the objective. *)
+Theorem clique_reduces_to_search_length n edge k : (2 <= n)%nat -> (2 <= k)%nat ->
+  has_clique n edge k <->
+  exists z, ranking 0 (padded n) z /\ clique_value n k <=
+    expect (padded n) (on_pairs (padded n) (graph_weight n edge)) (search_length (padded n) z).
+Proof.
+  intros N K. setoid_rewrite objective_is_search_length. now apply clique_reduces_to_max2sl.
 Qed.

@@ -96,3 +96,40 @@ Proof.
   - intros z [Z Best]. split; [easy|]. intros r Hr. rewrite !Affine by easy. specialize (Best r Hr).
     nra.
 Qed.
+
+(* On a labelling of two labels, the search ends at the better of their ranks. *)
+Lemma search_length_of_pair n z u v : (u < v < n)%nat ->
+  search_length n z (pair_labelling n u v) = INR (Nat.min (z u) (z v)).
+Proof.
+  intros H. unfold search_length.
+  assert (Ranks : forall r, In r (relevant_ranks n (pair_labelling n u v) z) <-> r = z u \/ r = z v).
+  { intros r. rewrite in_relevant_ranks. change (pair_labelling n u v)
+      with (tabulate n (fun i => (i =? u) || (i =? v))). split.
+    - intros (i & Hi & Bit & <-). rewrite bit_tabulate in Bit by easy.
+      apply orb_prop in Bit as [->%Nat.eqb_eq | ->%Nat.eqb_eq]; auto.
+    - intros [-> | ->]; [exists u | exists v]; rewrite bit_tabulate, Nat.eqb_refl by lia;
+        repeat split; auto using orb_true_r; lia. }
+  destruct (relevant_ranks _ _ _) as [|r rs]; [now destruct (proj2 (Ranks (z u))); auto|].
+  assert (Least : In (fold_right Nat.min r rs) (r :: rs) /\
+    forall x, In x (r :: rs) -> (fold_right Nat.min r rs <= x)%nat).
+  { clear Ranks. induction rs as [|a rs [Member Below]]; simpl in *; [intuition lia|]. split.
+    - destruct (Nat.min_dec a (fold_right Nat.min r rs)) as [-> | ->]; tauto.
+    - intros x Hx. specialize (Below x). intuition lia. }
+  destruct Least as [Member%Ranks Below]. f_equal.
+  generalize (Below (z u)), (Below (z v)). rewrite !Ranks. lia.
+Qed.
+
+(* The objective is the expected search length, when each pair of labels has its weight as mass. *)
+Theorem objective_is_search_length n w z :
+  expect n (on_pairs n w) (search_length n z) = objective n w z.
+Proof.
+  unfold expect, on_pairs, objective.
+  rewrite (sum_ext _ _ (fun y => sum_pairs n (fun u v => search_length n z y *
+    if list_eq_dec bool_dec y (pair_labelling n u v) then w u v else 0)))
+    by (intros; now rewrite pairs_scale, Rmult_comm).
+  rewrite pairs_swap. apply pairs_ext. intros u v H.
+  rewrite (sum_one_labelling n _ (pair_labelling n u v)).
+  - rewrite search_length_of_pair by easy. destruct (list_eq_dec _ _ _); [ring | easy].
+  - apply (tabulate_length n).
+  - intros y _ N. destruct (list_eq_dec _ _ _); [easy | ring].
+Qed.

@@ -47,3 +47,24 @@ Proof.
   destruct (rank_loss_range n z y) as [[L| <-] U]; [|lra].
   apply Rmult_le_compat_l, Rinv_le_contravar; auto; lra.
 Qed.
+
+(* Equation 2.14 as a worst case: sorting by marginal has the regret 0 under rank loss. *)
+Theorem sorting_has_no_rank_regret n : (2 <= n)%nat ->
+  excess_approaches (ranking_risks (on_true marginal sorts) rank_loss [] n) 0 /\
+  excess_at_most (ranking_risks (on_true marginal sorts) rank_loss [] n) 0.
+Proof.
+  intros _. split.
+  - intros gap Positive. pose (P y := ind (agree n y (repeat false n))).
+    assert (Sure : forall f, expect n P f = f (repeat false n)).
+    { intros f. rewrite <- (sum_agreeing n f (repeat false n)) by apply repeat_length.
+      apply sum_ext. intros. apply Rmult_comm. }
+    pose (risk := expect n P (rank_loss n (Nat.add 1))). exists risk, risk. split; [|lra].
+    exists P, (Nat.add 1), (Nat.add 1). split; [split|].
+    + intros. apply ind_range.
+    + rewrite <- (Sure (fun _ => 1)). apply sum_ext. intros. ring.
+    + repeat (split; [auto using in_order|]); auto.
+      intros i j _ _ _. unfold marginal, bit. rewrite !Sure, !nth_repeat. lra.
+  - intros own rival (P & z & other & _ & _ & Z & Sorted & Other & -> & ->).
+    destruct (rank_regret n P z other Z Sorted Other) as [[_ Least] _].
+    specialize (Least other Other). lra.
+Qed.
