@@ -10,6 +10,7 @@ import pytest
 
 import proofcheck
 from proofcheck import files, kernel
+from proofcheck.worstcase import checked
 
 
 def test_regret_prints_one_json_document(cli):
@@ -96,6 +97,7 @@ def test_a_bug_is_status_4_and_never_a_result(cli, monkeypatch):
         raise kernel.Rejected("no")
 
     monkeypatch.setattr(kernel, "verify", reject)
+    checked._memory_of.cache_clear()
     outcome = cli("regret", "br", "f1", "--n", 2, "--json")
     assert (outcome.status, outcome.json["results"]) == (4, [])
     assert "the kernel rejects" in outcome.err
