@@ -17,6 +17,8 @@ def evidence_files(result: Result) -> dict[str, str]:
     obligations = (obligation for finding in findings for obligation in finding.obligations)
     files = {worst.file_name: worst.certificate for worst in worst_cases if worst.certificate}
     for place, finding in enumerate(findings):
+        shown = (worst for worst in finding.worst_cases if worst.example and not worst.certificate)
+        files |= {w.file_name.replace(".json", "-witness.json"): str(w.example) for w in shown}
         stem = f"{name}-remark-{place}" if place else name
         files |= {f"{stem}-{part}.json": text for part, text in finding.certificates.items()}
     return files | {f"{name}-{k:03}.smt2": o.script for k, o in enumerate(obligations, start=1)}

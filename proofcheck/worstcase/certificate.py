@@ -7,11 +7,12 @@ from fractions import Fraction
 from itertools import islice
 from typing import Any, cast
 
+from proofcheck.kernel.one_n.shapes import MAX_N_UNAVERAGED
 from proofcheck.kernel.reading import FORMAT, LATEST_FORMAT
 from proofcheck.model.distribution import Distribution
 from proofcheck.model.evaluation import MAX_PATHS
 from proofcheck.model.exact import ExactStatistics
-from proofcheck.model.outputs import Output, Outputs, spelt
+from proofcheck.model.outputs import Groups, Output, Outputs, singletons, spelt
 from proofcheck.model.question import Question
 from proofcheck.model.rule import Case, Decision
 from proofcheck.model.tree import Tree
@@ -83,10 +84,19 @@ def example_text(question: Question, witness: Witness) -> str:
 
     choices = tuple(renamed(assumption.choice_for(P)) for assumption in asked.disjunctions)
     fields = _case(Case(decision, renamed(rival), choices), asked.loss.outputs)
-    fields |= {"groups": [[label + 1] for label in range(asked.n)], "masses": masses(P)}
+    groups = [[label + 1 for label in group] for group in groups_of(asked, witness)]
+    fields |= {"groups": groups, "masses": masses(P)}
     fields |= {"estimate": masses(seen)} if asked.has_estimate else {}
     value = asked.measure(asked.loss.risk(P, prediction), asked.loss.risk(P, rival))
     return written(claim_json(asked, value, None), fields)
+
+
+def groups_of(question: Question, witness: Witness) -> Groups:
+    """Return single labels, or past the kernel's limit those that nothing here tells apart."""
+    if question.n <= MAX_N_UNAVERAGED or not question.can_average or witness.estimate:
+        return singletons(question.n)
+    P, prediction = witness.distribution, Decision(witness.prediction)
+    return Case(prediction, witness.best, tuple(P.masses)).groups()
 
 
 def cases_json(question: Question, proofs: Mapping[Case, tuple[Symmetry, Proof]]) -> list[Any]:

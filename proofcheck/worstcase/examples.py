@@ -6,10 +6,10 @@ from fractions import Fraction
 from typing import Any
 
 from proofcheck.errors import LimitError
-from proofcheck.kernel.one_n.shapes import MAX_N_UNAVERAGED
+from proofcheck.kernel.one_n.shapes import MAX_GROUPS_PAST_THAT, MAX_N_UNAVERAGED
 from proofcheck.model.question import Question
 
-from .certificate import example_text
+from .certificate import example_text, groups_of
 from .checked import verified
 from .result import WorstCase
 from .witness import AnyWitness, Witness, witness_for
@@ -17,7 +17,9 @@ from .witness import AnyWitness, Witness, witness_for
 
 def example_of(question: Question, witness: AnyWitness) -> str | None:
     """Return a checked certificate for a witness, or None if the kernel cannot hold one."""
-    if isinstance(witness, Witness) and question.n <= min(question.max_n, MAX_N_UNAVERAGED):
+    if not isinstance(witness, Witness) or question.n > question.max_n:
+        return None
+    if question.n <= MAX_N_UNAVERAGED or len(groups_of(question, witness)) <= MAX_GROUPS_PAST_THAT:
         with suppress(LimitError):
             verified(text := example_text(question, witness))
             return text
