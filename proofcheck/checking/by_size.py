@@ -19,8 +19,8 @@ from proofcheck.verdicts import Verdict
 from proofcheck.worstcase.checked import weighed
 from proofcheck.worstcase.smt.statistics import Z3Statistics
 
-from .certified import listed, unsettled
-from .results import Counterexample, Evidence, Finding
+from .certified import unsettled
+from .results import Counterexample, Evidence, Finding, listed
 from .run import Run
 
 T = TypeVar("T")
@@ -125,7 +125,11 @@ def for_every_distribution(
 def breaking(
     run: Run, parts: list[Implication], definitions: list[Truth], masses: dict[Output, Any]
 ) -> dict[Output, Fraction] | None:
-    """Masses on which a part fails, or None if all hold and some premise can be met."""
+    """Return masses on which a part fails, or None if every part holds.
+
+    A part whose premise cannot be met is true, and many claims have such parts: one for an output
+    that the rule never gives, say. But if no premise can be met, the check could not have failed.
+    """
     answers = []
     for part in run.clock.each(parts, "asking Z3"):
         question = [*definitions, part.premise, negation(part.conclusion)]

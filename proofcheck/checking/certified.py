@@ -17,7 +17,7 @@ from proofcheck.worstcase.grouped import GroupedWitness
 from proofcheck.worstcase.result import WorstCase, about_rounding, evidence_of
 from proofcheck.worstcase.witness import AnyWitness
 
-from .results import Counterexample, Established, Evidence, Finding, Row
+from .results import Counterexample, Established, Evidence, Finding, Row, listed
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,8 @@ class Dossier:
             side, shows = "lower", f"the worst {measure} at n = {n} is {known.lower} or more, above"
         details = {"n": n, "stated": str(stated), side: str(getattr(known, side))}
         summary = f"A certificate shows that {shows} the stated {stated}."
-        return Counterexample(summary, None, details, instance=worst or self.theorems[-1])
+        source = worst or self.theorems[-1]
+        return Counterexample(summary, None, details, instance=source, is_an_argument=True)
 
     def _case_behind(self, failure: Shown) -> WorstCase | None:
         cases = (w for w in (*self.cases, *cases_in(self.theorems)) if w.n == failure.n)
@@ -172,10 +173,3 @@ def unsettled(sizes: Sequence[int], settled: Sequence[int], why: str) -> str:
     where = listed([n for n in sizes if n not in settled])
     known = f"; it holds at n = {listed(settled)}" if settled else ""
     return f"at n = {where}: {why}{known}"
-
-
-def listed(sizes: Sequence[int]) -> str:
-    """Return sizes as `--n` takes them: 2..5, or 4, 8."""
-    if len(sizes) > 2 and list(sizes) == list(range(sizes[0], sizes[-1] + 1)):
-        return f"{sizes[0]}..{sizes[-1]}"
-    return ", ".join(map(str, sizes))

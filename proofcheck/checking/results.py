@@ -1,6 +1,6 @@
 """What checking a claim finds."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any, Literal
@@ -41,7 +41,8 @@ class Counterexample:
     """An instance on which a claim fails.
 
     `working` takes a reader through both sides, line by line. `details` holds JSON values.
-    `instance` is the failing object itself, on which a repair is checked.
+    `instance` is the failing object itself, on which a repair is checked. A claim that something
+    exists is refuted by an argument, and not by an instance.
     """
 
     summary: str
@@ -49,6 +50,7 @@ class Counterexample:
     details: Mapping[str, Any] = field(default_factory=dict)
     working: tuple[str, ...] = ()
     instance: Any = field(default=None, repr=False, compare=False)
+    is_an_argument: bool = False
 
     def to_json(self) -> dict[str, Any]:
         masses = {"distribution": self.distribution.to_json()} if self.distribution else {}
@@ -96,6 +98,15 @@ class Related:
     @property
     def verdict(self) -> Verdict:
         return self.finding.verdict
+
+    def within_its_sizes(self) -> "Related":
+        """A statement that holds at some sizes may fail at the next, so its sentence names them."""
+        if self.verdict not in (Verdict.VERIFIED, Verdict.SUPPORTED):
+            return self
+        where = f"at n = {listed(self.finding.sizes)}"
+        if where in self.statement:
+            return self
+        return Related(f"{self.statement.rstrip('.')} (checked only {where}).", self.finding)
 
 
 @dataclass(frozen=True)
@@ -159,8 +170,8 @@ class Finding:
         steps = list(steps)
         return replace(
             self,
-            readings=(*self.readings, *readings),
-            extensions=(*self.extensions, *extensions),
+            readings=(*self.readings, *map(Related.within_its_sizes, readings)),
+            extensions=(*self.extensions, *map(Related.within_its_sizes, extensions)),
             steps=(*self.steps, *(s for s in steps if s.verdict == Verdict.REFUTED)),
             other_steps=(*self.other_steps, *(s for s in steps if s.verdict != Verdict.REFUTED)),
             tables=(*self.tables, *tables),
@@ -230,6 +241,13 @@ class Finding:
             "sizes": list(self.sizes),
             **{name: value for name, value in optional.items() if value},
         }
+
+
+def listed(sizes: Sequence[int]) -> str:
+    """Return sizes as `--n` takes them: 2..5, or 4, 8."""
+    if len(sizes) > 2 and list(sizes) == list(range(sizes[0], sizes[-1] + 1)):
+        return f"{sizes[0]}..{sizes[-1]}"
+    return ", ".join(map(str, sizes))
 
 
 def shown_by(finding: Finding) -> list[Shown]:

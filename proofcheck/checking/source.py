@@ -14,6 +14,7 @@ class Source:
     venue: str = ""
     url: str = ""
     version: str = ""  # the one that was read
+    later: str = ""  # what is known of later versions, if any was looked for
     bare_ids: bool = False
     file: str = ""  # a user's claims file, as it was named
 
@@ -33,9 +34,8 @@ class Source:
         """What a verdict is about, in fairness to the authors."""
         if not self.version:
             return ""
-        return f"Version read: {self.version}." + (
-            "" if self.file else " No erratum was looked for."
-        )
+        later = self.later or ("" if self.file else "No erratum was looked for.")
+        return f"Version read: {self.version}. {later}".strip()
 
     def __str__(self) -> str:
         """The full citation."""

@@ -222,7 +222,7 @@ FINDINGS = {
     "theorem-3.2": {"steps": 2},
     "proposition-4.1": {"steps": 1},
     "proposition-4.2": {"steps": 1},
-    "theorem-4.1": {"readings": [REFUTED], "extensions": [VERIFIED], "steps": 4},
+    "theorem-4.1": {"readings": [REFUTED] * 2, "extensions": [VERIFIED], "steps": 4},
     "theorem-4.2": {"readings": [REFUTED], "extensions": [PROVED]},
     "theorem-4.3": {"readings": [REFUTED], "extensions": [PROVED]},
     "theorem-4.4": {"readings": [REFUTED], "extensions": [VERIFIED]},
@@ -239,6 +239,7 @@ FINDINGS = {
     "waegeman2014/theorem-1": {"kind": "substantive", "steps": 1},
     "waegeman2014/theorem-2": {"steps": 1},
     "waegeman2014/theorem-3": {"readings": [VERIFIED], "steps": 1},
+    "waegeman2014/theorem-7": {"steps": 1},
     "waegeman2014/chai-recurrence": {"kind": "misprint"},
     "menon2019/corollary-2": {"extensions": [PROVED]},
     "menon2019/corollary-4": {"extensions": [PROVED]},
@@ -344,3 +345,34 @@ def test_two_claims_cannot_share_an_id():
 def test_another_source_may_use_the_same_name():
     theirs = find("theorem-4.1").published_in(Source(key="other", title="Another paper"))
     assert with_distinct_ids([*proofcheck.claims(), theirs])[-1].id == "other/theorem-4.1"
+
+
+def test_theorem_4_1_needs_its_assumption_at_13_labels():
+    (extension,) = check("theorem-4.1").extensions
+    assert "is needed" in extension.statement
+    P = check("theorem-4.1").readings[1].finding.counterexample.distribution
+    assert (P.n, proofcheck.predict("clr", P).tied) == (13, False)
+    assert proofcheck.regret("clr", "hamming", P) == F(751247, 3250000) > F(3, 13)
+    (example,) = (worst.example for worst in extension.finding.worst_cases)
+    assert kernel.verify(example).claim.lower == F(751247, 3250000)
+
+
+def test_a_distribution_within_the_bound_does_not_show_that_the_assumption_is_needed():
+    from proofcheck.papers.mello2021.chapter_4 import theorem_4_1
+
+    P = theorem_4_1.three_groups(1, 5, 6)
+    readings, needed = theorem_4_1.without_the_assumption(find("theorem-4.1").formal, P)
+    assert (readings, needed.verdict) == ([], "undecided")
+
+
+@pytest.mark.parametrize("id", ["theorem-4.4", "proposition-3.1", "menon2019/proposition-10"])
+def test_a_remark_that_is_only_verified_names_its_sizes(id):
+    verified = [x for x in (*check(id).extensions, *check(id).readings) if x.verdict == VERIFIED]
+    assert verified
+    assert all("(checked only at n = " in related.statement for related in verified)
+
+
+def test_the_refutation_of_lemma_13_names_the_journal_version(cli):
+    printed = " ".join(cli("check", "gao2011/lemma-13", "--n=2").out.split())
+    assert "Only that abstract was seen" in printed
+    assert ("What refutes it" in printed, "Counterexample" in printed) == (True, False)

@@ -7,8 +7,7 @@ from typing import ClassVar
 
 import sympy
 
-from proofcheck.checking.certified import listed
-from proofcheck.checking.results import Counterexample, Finding, Row, shown_by
+from proofcheck.checking.results import Counterexample, Finding, Row, listed, shown_by
 from proofcheck.checking.run import Run
 from proofcheck.errors import InputError
 from proofcheck.kernel.verdict import Shown

@@ -7,8 +7,8 @@ from functools import cached_property
 from itertools import product
 from typing import Any, cast
 
-from proofcheck.checking.certified import listed, unsettled
-from proofcheck.checking.results import Counterexample, Finding
+from proofcheck.checking.certified import unsettled
+from proofcheck.checking.results import Counterexample, Finding, listed
 from proofcheck.checking.run import Run
 from proofcheck.errors import InputError
 from proofcheck.kernel.all_n.certificate import LossClaim

@@ -148,7 +148,7 @@ class Regret(Statement):
         return without_proof(self._told(replace(dossier, theorems=theorems)), gap.rstrip("."))
 
     def _told(self, dossier: Dossier) -> Finding:
-        return replace(dossier.finding(self.established), flaw=self._broken_by)
+        return replace(dossier.finding(self.established), flaw=self.broken_by)
 
     def _solved(self, run: Run) -> Dossier:
         sizes = [n for n in run.sizes if self.start <= n <= self.question.max_n]
@@ -196,7 +196,7 @@ class Regret(Statement):
     def _prover(self, clock: Clock) -> Prover:
         return _prover(self.question.setting, clock, self.strict)
 
-    def _broken_by(self, known: Distribution | WorstCase | Theorem) -> Counterexample | None:
+    def broken_by(self, known: Distribution | WorstCase | Theorem) -> Counterexample | None:
         """Ask the gate whether another statement's counterexample refutes this one too."""
         dossier = Dossier(self.for_the_gate, self.question.loss, (), ())
         if isinstance(known, Theorem):

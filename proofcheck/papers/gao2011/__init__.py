@@ -9,5 +9,8 @@ SOURCE = Source(
     venue="COLT, PMLR 19:341-358",
     year=2011,
     url="http://proceedings.mlr.press/v19/gao11a/gao11a.pdf",
-    version="the PDF of the proceedings, and no later version",
+    version="the PDF of the proceedings",
+    later="The authors appear to have corrected Lemma 13 in their journal version (Artificial "
+    "Intelligence, 2013, doi:10.1016/j.artint.2013.03.001). Its abstract calls one-vs-all methods "
+    "and their variations consistent under the dominating setting. Only that abstract was seen.",
 )

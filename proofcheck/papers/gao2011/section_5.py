@@ -85,7 +85,7 @@ def _consistent(run: Run, margin: Margin, level: Fraction) -> Finding:
 
 @claim(
     "lemma-13",
-    "The hinge with Hamming margins is inconsistent, even with a heavy mode",
+    "The Hamming hinge is inconsistent with a heavy mode (the authors seem to have corrected this)",
     conventions=[
         *CONVENTIONS,
         "The paper's proof takes two labels. Read as being about some number of labels, the lemma "
@@ -103,11 +103,12 @@ def lemma_13(run: Run, level: Fraction = MAJORITY) -> Finding:
         if _inconsistent_on(run, wrong_labels, n, level):
             return None
         summary = (
-            "It is consistent on every such distribution. If the mode has mass p, scores that may "
-            "predict anything else risk at least 2p - 1 more than those that give each labelling "
-            "minus its distance from the mode."
+            "The lemma says that some distribution exists, so no single one refutes it. At "
+            f"n = {n} there is none: if the mode has mass p, scores that may predict anything "
+            "else risk at least 2p - 1 more than those that give each labelling minus its "
+            "distance from the mode."
         )
-        return Counterexample(summary, details={"n": n})
+        return Counterexample(summary, details={"n": n}, is_an_argument=True)
 
     checked = _by_z3(run, "some distribution", flaw)
     repair = "With such a labelling it is consistent."

@@ -148,8 +148,13 @@ def orders_differ(run: Run, below: Fraction = Fraction(2, 3)) -> Finding:
 
 @claim(
     "constant-size",
-    "A constant number of relevant labels: precision and recall agree",
-    conventions=["This is the remark after Corollary 4, read as the introduction has it.", SHARE],
+    "A constant number of relevant labels: precision and recall order the labels alike",
+    conventions=[
+        "The remark after Corollary 4, on page 4, says that each share then equals its marginal. "
+        "The verdict is on the introduction's weaker reading, that their orders agree. The "
+        "equality of the values is listed as another reading.",
+        SHARE,
+    ],
     sizes=range(2, 5),
     max_n=7,
 )

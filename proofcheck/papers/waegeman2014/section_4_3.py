@@ -11,6 +11,7 @@ from proofcheck.checking import (
     Finding,
     Regret,
     Run,
+    Step,
     Tabulation,
     Unsettled,
     Verdict,
@@ -21,6 +22,7 @@ from proofcheck.checking import (
     interval,
     marginals_line,
     predict,
+    regret,
     size_by_size,
     spelt,
     top,
@@ -33,8 +35,12 @@ SOLVED = range(2, 6)
     "theorem-7",
     "What the best threshold on the marginals can cost",
     formula=r"\sup_P E[F(Y, h_F) - F(Y, h_T)] \geq \max(0, \frac{1}{6} - \frac{2}{n+4})",
-    conventions=["The proof takes n even. For odd n its two halves get masses of 1/3 and 1/6."],
-    sizes=range(2, 21),
+    conventions=[
+        "The distribution that is checked is our own, after the example on page 3526. It is not "
+        "that of the proof's Equation 41.",
+        "Up to n = 8 the bound is 0, so there the check cannot fail.",
+    ],
+    sizes=range(9, 21),
     max_n=100,
 )
 def theorem_7(run: Run, bound: str = "max(0, 1/6 - 2/(n + 4))") -> Finding:
@@ -51,8 +57,28 @@ def theorem_7(run: Run, bound: str = "max(0, 1/6 - 2/(n + 4))") -> Finding:
 
     suprema = tuple((str(row.n), interval(row.lower, row.upper)) for row in solved.rows)
     table = Tabulation("The supremum, which the paper leaves open", ("n", "computed"), suprema)
-    checked = size_by_size(run, "the proof's distributions", "exhaustive", flaw)
-    return checked.with_remarks(tables=[table] if suprema else [])
+    checked = size_by_size(run, "a distribution of our own", "exhaustive", flaw)
+    return checked.with_remarks(tables=[table] if suprema else [], steps=[_equation_41()])
+
+
+def _equation_41(sizes: tuple[int, ...] = (10, 12), epsilon: Fraction = Fraction(1, 1000)) -> Step:
+    """Its second and third cases leave label 1 free, and only so do its masses sum to 1."""
+
+    def literally(n: int) -> Distribution:
+        half = n // 2 - 1
+        full, singles = (1,) * half, [tuple(int(i == k) for i in range(half)) for k in range(half)]
+        others = [(first, 1, *x) for first in (0, 1) for s in singles for x in (full + s, s + full)]
+        shared = dict.fromkeys(others, (Fraction(1, 2) + epsilon) / (2 * n - 4))
+        return Distribution({top(1, n): Fraction(1, 2) - epsilon} | shared)
+
+    lost = {n: regret("best-top:f1", F1, literally(n)) for n in sizes}
+    found = " and ".join(f"{value} at n = {n}" for n, value in lost.items())
+    return Step(
+        "Equation 41",
+        "On this distribution no threshold on the marginals gives the F maximiser.",
+        Verdict.UNDECIDED if any(lost.values()) else Verdict.REFUTED,
+        f"Read literally, with ε = {epsilon}, label 1 is the likeliest, and the regret is {found}.",
+    )
 
 
 def _approached(n: int) -> Fraction:

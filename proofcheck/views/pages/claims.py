@@ -83,7 +83,7 @@ def _verdict(finding: Finding) -> tuple[Inline, ...]:
 
 
 def _counterexample(name: str, found: Counterexample) -> Iterator[Block]:
-    yield section("Counterexample")
+    yield section("What refutes it" if found.is_an_argument else "Counterexample")
     if found.distribution:
         yield distribution_table(found.distribution)
     if "graph" in found.details:

@@ -116,7 +116,7 @@ def worked_out(graph: Graph, built: Max2SL, old: Partition, move: Move) -> Count
 
 @claim(
     "lemma-3.2",
-    "A vertex joined to all of B may enter it",
+    "Some vertex joined to all of B may enter it, though not every one",
     conventions=[FROM_ZERO, SETTING, VALUE],
     sizes=range(2, 6),
     max_n=7,

@@ -4,13 +4,18 @@ from sympy import Eq, floor
 
 from proofcheck.checking import (
     HAMMING,
+    Distribution,
+    Finding,
+    Labelling,
     Proof,
     Regret,
     Related,
     Remarks,
     Run,
     Step,
+    Verdict,
     epsilon,
+    exact,
     excess,
     n,
     real,
@@ -26,15 +31,42 @@ EVEN = n / (4 * (n + 1))
 
 
 def remarks(run: Run, statement: Regret) -> Remarks:
-    unassumed = replace(statement, given=()).at_sizes(run.up_to(5))
+    unassumed, needed = without_the_assumption(statement, three_groups(1, 6, 6))
     return Remarks(
-        readings=[with_hard_votes(run, statement)],
-        extensions=[Related("The assumption on the marginals is not needed.", unassumed)],
+        readings=[with_hard_votes(run, statement), *unassumed],
+        extensions=[needed],
         steps=steps(run),
     )
 
 
 REMARKS = {"theorem-4.1": remarks}
+
+
+def three_groups(missed: int, predicted: int, others: int) -> Distribution:
+    """The first group is likelier than not, and yet its votes lose to those of the second."""
+
+    def only(*bits: int) -> Labelling:
+        return (bits[0],) * missed + (bits[1],) * predicted + (bits[2],) * others
+
+    masses = {only(0, 1, 1): exact("0.2737"), only(1, 0, 0): exact("0.6447")}
+    masses[only(0, 1, 0)] = exact("1e-6")  # it wins the second group its votes against the third
+    return Distribution(masses | {only(0, 0, 0): 1 - sum(masses.values())})
+
+
+def without_the_assumption(statement: Regret, P: Distribution) -> tuple[list[Related], Related]:
+    """The assumption is needed if the gate finds that P refutes the theorem without it."""
+    text = f"The assumption on the marginals is needed: without it, the bound fails at n = {P.n}."
+    if not (found := replace(statement, given=()).broken_by(P)):
+        return [], Related(text, Finding(verdict=Verdict.UNDECIDED, scope="as P is within it"))
+    needed = Finding(
+        verdict=Verdict.VERIFIED,
+        scope=f"by one distribution at n = {P.n}, whose regret is {found.instance.lower}",
+        evidence=("witness",),
+        sizes=(P.n,),
+        worst_cases=(found.instance,),
+    )
+    refuted = replace(needed, verdict=Verdict.REFUTED, scope=f"at n = {P.n}", counterexample=found)
+    return [Related("Without the assumption on the marginals", refuted)], Related(text, needed)
 
 
 def steps(run: Run) -> list[Step]:

@@ -60,7 +60,7 @@ def on_4_4(run: Run, statement: Regret) -> Remarks:
     equality = replace(statement, relation="==").at_sizes(larger)
     return Remarks(
         readings=[with_hard_votes(run, statement)],
-        extensions=[Related("From n = 4 the bound is the supremum.", equality)],
+        extensions=[Related("The bound is the supremum.", equality)],
         steps=[risk_on_p_hat(run, "B.4", F1, 1 - epsilon - 2 / (n + 1) ** 2)],
     )
 

@@ -39,7 +39,7 @@ def remarks(run: Run, statement: Approaches) -> Remarks:
     )
     return Remarks(
         readings=[with_hard_votes(run.at([4]), at_least)],
-        extensions=[Related("At n = 3 and 4 the bound is the supremum.", equality)],
+        extensions=[Related("The bound is the supremum.", equality)],
         steps=steps(run),
         tables=[Tabulation("The certified supremum", ("n", "computed"), suprema)]
         if suprema
