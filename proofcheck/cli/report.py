@@ -9,7 +9,7 @@ import typer
 from proofcheck.files import make_folder, write_bytes, write_json, write_text
 from proofcheck.progress import Clock
 
-from .invocation import invocation
+from .invocation import Status, invocation
 from .options import SIZES, Coq, Jobs, Json, Scheduler, parse_sizes
 
 
@@ -23,6 +23,7 @@ def atlas(
     proofs: Annotated[
         bool, typer.Option("--prove/--no-prove", help="Try to prove each formula for every n.")
     ] = True,
+    coq: Coq = False,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
     out: Annotated[
@@ -42,12 +43,16 @@ def atlas(
             losses or engine.LOSSES,
             splits=engine.SPLITS if splits is None else splits,
             proofs=proofs,
+            coq=coq,
             workers=Workers(jobs, scheduler),
             out=out,
             clock=Clock(None, run.progress),
         )
         run.document["atlas"] = found.to_json()
         run.show(atlas_page(found))
+        for entry in found.entries:
+            if entry.coq is not None and not entry.coq.accepted:
+                run.fail(Status.UNDECIDED, "Coq", f"{entry.rule}, {entry.loss}: {entry.coq.reason}")
         if out:
             make_folder(out / "certificates")
             for name, text in found.certificates().items():

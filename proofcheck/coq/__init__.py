@@ -2,7 +2,8 @@
 
 theories/         the Coq library; Definitions.v says what its theorems are about
 statements.toml   the theorem for each claim of the catalogue
-theorems.py       reading that file
+suprema.toml      the theorem for a worst case that no certificate covers
+theorems.py       reading those files
 library.py        finding Coq, and compiling the library into a cache
 checking.py       having Coq check one statement, and reading what its proof assumes
 translation.py    a certificate for all n as a Coq file, made of:

@@ -1,15 +1,18 @@
 """The atlas: the worst case of every built-in rule under every loss that fits it."""
 
-import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+from proofcheck.coq.library import prepare
 from proofcheck.errors import InputError, LimitError
 from proofcheck.jobs.folder import Document, Folder
 from proofcheck.jobs.runner import Job, run_jobs
 from proofcheck.jobs.workers import Workers
+from proofcheck.kernel.all_n.certificate import RegretClaim
+from proofcheck.kernel.check import read
+from proofcheck.kernel.names import Topic
 from proofcheck.model.evaluation import fits
 from proofcheck.model.losses import as_loss
 from proofcheck.model.question import Question, pose
@@ -66,6 +69,7 @@ class Atlas:
                 "loss": entry.loss,
                 **(entry.closed_form.to_json() if entry.closed_form else {"formula": None}),
                 **({"certificate": proof_name(entry)} if entry.proof else {}),
+                **({} if entry.coq is None else {"coq": entry.coq.accepted}),
                 "results": [w.to_json() | {"certificate": w.file_name} for w in entry.results],
             }
             for entry in self.entries
@@ -84,6 +88,7 @@ def atlas(
     splits: int = SPLITS,
     proofs: bool = True,
     known: Sequence[str] = (),
+    coq: bool = False,
     workers: Workers,
     out: Path | None = None,
     clock: Clock,
@@ -101,6 +106,8 @@ def atlas(
         for n in sizes
         if fits(rule, loss) and n <= rule.max_n
     ]
+    if coq:
+        prepare(clock)
     if not questions:
         raise InputError("no rule fits any of the losses at these sizes")
     jobs = [Job(file_stem(question), partial(_cell, question, splits)) for question in questions]
@@ -122,15 +129,18 @@ def atlas(
     jobs = [Job(proof_name(entries[q]).removesuffix(".json"), partial(_proof, q)) for q in provable]
     for question, found in zip(provable, run_jobs(jobs, "proving", workers, folder, clock)):
         entries[question] = replace(entries[question], proof=found["certificate"])
+    if coq:
+        listed_entries = clock.every(list(entries.values()), "checking in Coq")
+        return Atlas(tuple(entry.checked_in_coq() for entry in listed_entries))
     return Atlas(tuple(entries.values()))
 
 
 def _formula_proved_by(certificate: str) -> tuple[str, str] | None:
-    """The rule and the loss, if it has both bounds on their plain regret for all large n."""
-    claim = json.loads(certificate)["claim"]
-    is_plain = "rule" in claim and not any(map(claim.get, ["given", "error", "ratio"]))
-    is_formula = is_plain and "from" in claim and claim["lower"] == claim["upper"]
-    return (claim["rule"], claim["loss"]) if is_formula else None
+    """Return the rule and the loss, if it has both bounds on their plain regret for all large n."""
+    claim = read(certificate).claim
+    if not isinstance(claim, RegretClaim) or claim.lower != claim.upper:
+        return None
+    return (claim.rule, claim.loss) if Topic.of(claim) == Topic(claim.rule, claim.loss) else None
 
 
 def _cell(question: Question, splits: int, part: int) -> Document:

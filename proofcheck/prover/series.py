@@ -1,22 +1,34 @@
 """One question at several n: what `regret` and `search` find."""
 
-import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from proofcheck.coq import CoqCheck, check_certificate, check_theorem
+from proofcheck.coq.theorems import Supremum, supremum_of
 from proofcheck.errors import InternalError
+from proofcheck.kernel.names import Topic
+from proofcheck.kernel.verdict import Judgement, RegretStatement, Shown
 from proofcheck.model.arithmetic import bound_at
 from proofcheck.model.question import Question
 from proofcheck.model.registry import is_own
 from proofcheck.progress import Clock
-from proofcheck.worstcase.result import WorstCase, names_from_json, names_json, warn_of_sizes
+from proofcheck.verdicts import Verdict
+from proofcheck.worstcase.checked import verified, weighed
+from proofcheck.worstcase.result import (
+    WorstCase,
+    judged_by,
+    names_from_json,
+    names_json,
+    warn_of_sizes,
+)
 from proofcheck.worstcase.search import SearchBudget, require_searchable, searched
 from proofcheck.worstcase.supremum import certify, certify_own
 
 from .certificates import at_size
+from .comparing import first_excess
 from .guessing import guess_with_exceptions
 from .past_limit import require_answerable, theorem_for
 
@@ -30,10 +42,12 @@ class ClosedForm(NamedTuple):
     formula: str
     start: int
     is_proved: bool
+    in_coq: str | None = None  # the library's theorem that proves it, or would with --coq
 
     def to_json(self) -> dict[str, Any]:
         status = "proved" if self.is_proved else "conjectured"
-        return {"formula": self.formula, "formula_from": self.start, "formula_status": status}
+        known = {"formula": self.formula, "formula_from": self.start, "formula_status": status}
+        return known | ({"coq_theorem": self.in_coq} if self.in_coq else {})
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,18 +71,54 @@ class Series:
     proof: str | None = field(default=None, repr=False)
     options: Mapping[str, str] = field(default_factory=dict)
     typed: tuple[str, ...] = ()
+    coq: CoqCheck | None = field(default=None, repr=False)  # of the proof, or else of `in_library`
 
     @classmethod
     def about(cls, command: str, question: Question, bound: str | None = None) -> "Series":
         return cls(command=command, **question.names, conventions=question.conventions, bound=bound)
 
+    @property
+    def in_library(self) -> Supremum | None:
+        is_plain = not (self.given or self.error or self.ratio) and self.command == "regret"
+        return supremum_of(self.rule, self.loss) if is_plain else None
+
     @cached_property
     def closed_form(self) -> ClosedForm | None:
-        claim = json.loads(self.proof)["claim"] if self.proof else {}
-        if claim and claim["lower"] == claim["upper"]:
-            return ClosedForm(claim["lower"], claim["from"], is_proved=True)
+        """A formula that is proved, or else a guess that no known bound contradicts."""
+        claim = verified(self.proof).claim if self.proof else None
+        if (
+            claim
+            and claim.lower
+            and self._judged(claim.lower, claim.start).verdict == Verdict.PROVED
+        ):
+            return ClosedForm(claim.lower, claim.start, is_proved=True)
+        if known := self.in_library:
+            shown = [Shown(True, known.start, onward=True)] if self.coq else []
+            shown += filter(None, [self._judged(known.formula, known.start).failure])
+            verdict = weighed([x._replace(part=None) for x in shown], known.start, ()).verdict
+            return ClosedForm(
+                known.formula, known.start, verdict == Verdict.PROVED, known.theorem.name
+            )
         guess = guess_with_exceptions({w.n: (w.lower, w.upper) for w in self.results})
+        if guess and claim:
+            formula, first = guess[0], max(guess[1], claim.start)
+            orders = [(claim.lower, formula), (formula, claim.upper)]
+            if any(first_excess(low, high, first) for low, high in orders if low and high):
+                return None
         return guess and ClosedForm(*guess, is_proved=False)
+
+    def _judged(self, formula: str, start: int) -> Judgement:
+        statement = RegretStatement(Topic.of(self), "==", formula, start)
+        if self.proof:
+            return judged_by(statement, [], [verified(self.proof)])
+        return judged_by(statement, self.results)
+
+    def checked_in_coq(self) -> "Series":
+        if self.closed_form and self.closed_form.is_proved and self.proof:
+            return replace(self, coq=check_certificate(self.proof))
+        return (
+            replace(self, coq=check_theorem(known.theorem)) if (known := self.in_library) else self
+        )
 
     @property
     def names_code(self) -> bool:

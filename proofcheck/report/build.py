@@ -23,6 +23,7 @@ from proofcheck.views.blocks import Figure
 from proofcheck.views.renderers.html import as_html
 from proofcheck.views.renderers.latex import as_latex, as_theorems
 from proofcheck.views.renderers.markdown import as_markdown
+from proofcheck.worstcase.result import stem_of
 
 from .contents import Report
 from .layout import MADE_BY, report_blocks
@@ -73,7 +74,9 @@ def write_report(
         findings = (finding for result in report.results for finding in result.with_related())
         # A question has one file, so a cell shows the bounds of the claim that wrote it.
         solved = (worst for finding in findings for worst in finding.worst_cases)
-        report.atlas = atlas(workers=workers, clock=clock, known=proofs).with_results(solved)
+        report.atlas = atlas(workers=workers, clock=clock, known=proofs, coq=coq).with_results(
+            solved
+        )
     clock.report("writing", 0, 0)
     contents = _contents(report)
     for name, content in contents.items():
@@ -123,6 +126,9 @@ def _contents(report: Report) -> dict[str, bytes]:
         for name, text in report.evidence().items()
     }
     texts |= {f"coq/{name}": text for name, text in coq_files(report.results).items()}
+    for entry in report.atlas.entries if report.atlas else ():
+        name = stem_of(entry.rule, entry.loss).replace("-", "_")
+        texts |= {f"coq/Atlas_{name}.v": entry.coq.source} if entry.coq else {}
     texts |= {"index.html": as_html(blocks), "report.md": as_markdown(blocks)}
     texts["report.tex"] = as_latex(blocks)
     texts["theorems.tex"] = as_theorems(

@@ -67,3 +67,11 @@ def test_the_report_ships_what_coq_checked(cli, tmp_path, needs_coq):
     needed = ["coqdep", "-Q", ".", "Proofcheck", "-sort", *files]
     order = subprocess.run(needed, cwd=tmp_path / "coq", capture_output=True, text=True)
     assert (order.stderr, "Definitions.v" in order.stdout) == ("", True)
+
+
+def test_the_atlas_is_proved_by_a_theorem_of_the_library_only_when_coq_has_run(cli, needs_coq):
+    asked = "atlas", "--rule=marginals", "--loss=rank", "--n=2..3", "--jobs=1", "--json"
+    (offered,), (checked,) = cli(*asked).json["atlas"], cli(*asked, "--coq").json["atlas"]
+    assert (offered["formula_status"], checked["formula_status"]) == ("conjectured", "proved")
+    assert offered["coq_theorem"] == checked["coq_theorem"] == "sorting_has_no_rank_regret"
+    assert (checked["formula"], checked["coq"]) == ("0", True)

@@ -1,11 +1,14 @@
 """`prove` finds the known formulas by itself, and never proves a false bound."""
 
+import json
+from dataclasses import replace
 from fractions import Fraction as F
 
 import pytest
 
 from proofcheck import InputError, LimitError, guess_formula, kernel, prove, regret, worst_case
 from proofcheck.model.arithmetic import bound_at
+from proofcheck.prover.series import Series
 
 SUPREMA = [
     ("br", "subset", "1/2", 2),
@@ -142,3 +145,14 @@ def test_a_bound_at_k_is_proved_from_where_two_top_sets_can_be_disjoint():
 def test_a_count_past_the_solvers_limit_gets_an_answer_that_names_the_obstacle(question):
     theorem = prove(*question)
     assert (theorem.verdict, "too few labels" in theorem.reason) == ("undecided", True)
+
+
+def test_no_guess_is_shown_beside_a_proof_that_contradicts_it(cli):
+    asked = "atlas", "--rule=threshold:1/3", "--loss=f1", "--n=2..5", "--jobs=1", "--no-prove"
+    saved = cli(*asked, "--json").json["atlas"][0]
+    series = Series.from_json(saved | {"command": "regret", "given": [], "conventions": []})
+    level = tuple(replace(worst, lower=F(1, 2), upper=F(1, 2)) for worst in series.results)
+    assert replace(series, results=level).closed_form.formula == "1/2"
+    lower_only = json.loads(prove("threshold:1/3", "f1").certificate)
+    lower_only["claim"]["upper"] = None
+    assert replace(series, results=level, proof=json.dumps(lower_only)).closed_form is None

@@ -86,6 +86,8 @@ def _table(entries: Sequence[Series], with_links: bool) -> Table:
         if form := entry.closed_form:
             start = f", n >= {form.start}" if form.start > entry.results[0].n else ""
             status = linked("proved", proof_name(entry)) if form.is_proved else "conjectured"
+            if form.in_coq:
+                status = "proved in Coq" if form.is_proved else "--coq proves it"
             rows[-1][-2:] = f"{form.formula}{start}", status
     return Table(["rule", *(f"n = {n}" for n in sizes), "formula", ""], rows)
 

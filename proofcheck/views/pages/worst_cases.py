@@ -30,6 +30,7 @@ from .distributions import witness_page
 
 CONJECTURE = "Fitted to the first exact values, and tested on the rest. Not a proof."
 PROVED = "The kernel has checked a proof for all these n; `prove` shows it."
+IN_COQ = "The Coq library has a proof for every n, which `atlas --coq` checks."
 TIE_FREE = {True: "yes", False: "no", None: "not known"}
 SEARCHED = "The lower bound was evaluated exactly; the true worst case may be larger."
 
@@ -54,7 +55,7 @@ def series_page(series: Series, checked: str | None = None) -> Iterator[Block]:
         yield section("Theorem" if form.is_proved else "Conjecture")
         has_range = form.is_proved or form.start > results[0].n
         yield Paragraph((Code(form.formula), f" for n >= {form.start}" if has_range else ""))
-        yield Paragraph(PROVED if form.is_proved else CONJECTURE)
+        yield Paragraph(PROVED if form.is_proved else IN_COQ if form.in_coq else CONJECTURE)
     yield from (section("Conventions"), Bullets(series.conventions))
     opinions = (f"n = {n}: {opinion}" for n, opinion in series.opinions.items())
     yield section("Evidence")
