@@ -142,7 +142,11 @@ class Ratio:
         return _expanded(self.scale.numerator, self.factors)
 
     def at(self, variable: str, value: "Ratio") -> "Ratio":
-        """This ratio in one variable, at a value for which its denominators are positive."""
+        """Return this ratio in one variable, at a value.
+
+        The result speaks only of the points where the value is one that the variable can have.
+        Its denominators are positive there. Elsewhere its sign means nothing, and is not used.
+        """
         result = Ratio(self.scale)
         for factor, power in self.factors.items():
             part = Ratio.of(sum(c * value.power(x.count(variable)) for x, c in factor))

@@ -2,13 +2,14 @@
 
 import random
 from collections import Counter
+from contextlib import nullcontext
 from fractions import Fraction as F
-from itertools import combinations, product
+from itertools import combinations, permutations, product
 from math import prod
 
 import pytest
 import textbook
-from all_n_certificates import atom, group, up_to
+from all_n_certificates import atom, group, trivial_upper, up_to
 
 from proofcheck import kernel
 from proofcheck.kernel import algebra
@@ -331,7 +332,30 @@ def test_a_leaf_finds_its_remainder_by_three():
     assert (bound - symbolic("x + 1")).is_zero()
 
 
+@pytest.mark.parametrize(("top", "holds"), [("1", True), ("-1", False), ("7 - n", False)])
+def test_a_pole_below_the_start_does_not_turn_a_sign(top, holds):
+    """The one leaf holds every n from 0 on, and the denominator is negative up to n = 4."""
+    bound = f"({top})/(2*n - 9)"
+    text = trivial_upper(upper={"bound": bound, "from": 5, "steady": 5}, **{"from": 5})
+    text = text.replace('"upper": "0"', f'"upper": "{bound}"')
+    with nullcontext() if holds else pytest.raises(kernel.Rejected):
+        kernel.verify(text)
+
+
 # The lower bound
+
+
+@pytest.mark.parametrize("other", ["0", "n - 3"])
+def test_a_vote_between_labels_that_differ_only_at_some_n_is_rejected(other):
+    """At n = 3 the vote is 1/2, and from then on it is 0 or 1, so no one formula gives it."""
+    rest = f"1 - (n - 3)/(2*n) - ({other})/(2*n)"
+    atoms = [atom([1, 0], "(n - 3)/(2*n)"), atom([0, "n - 1"], f"({other})/(2*n)")]
+    family = {"from": 3, "step": 1, "groups": [group(1), group("n - 1")]}
+    family = certificate.family(family | {"atoms": [*atoms, atom([0, 0], rest)]})
+    P = lower.Mixture(family, symbolic("x + 3"))
+    for a, b in permutations(P.sizes):
+        with pytest.raises(algebra.Unsettled):
+            P._vote(a, b)
 
 
 @pytest.mark.parametrize("relevant", ["2", "x + y - 2"])

@@ -15,7 +15,7 @@ from sympy import Rational
 import proofcheck
 from proofcheck import kernel
 from proofcheck.checking import Source, stated
-from proofcheck.checking.by_size import exhaustively
+from proofcheck.checking.by_size import Implication, exhaustively, for_every_distribution
 from proofcheck.checking.results import Counterexample, Finding
 from proofcheck.checking.run import Run
 from proofcheck.model.losses import COVERAGE
@@ -376,3 +376,13 @@ def test_the_refutation_of_lemma_13_names_the_journal_version(cli):
     printed = " ".join(cli("check", "gao2011/lemma-13", "--n=2").out.split())
     assert "Only that abstract was seen" in printed
     assert ("What refutes it" in printed, "Counterexample" in printed) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("levels", "verdict"), [((2, 3), UNDECIDED), ((2, 0), VERIFIED), ((2, -1), REFUTED)]
+)
+def test_a_claim_needs_one_premise_that_can_be_met(levels, verdict):
+    def parts(P):
+        return [Implication(P.marginal(0) > level, P.marginal(0) > 0) for level in levels]
+
+    assert for_every_distribution(Run([2], Clock()), parts).verdict == verdict

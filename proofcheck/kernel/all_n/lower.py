@@ -119,7 +119,8 @@ class Mixture:
     def _vote(self, a: str, b: str) -> Ratio:
         wins = self.mean(lambda atom: atom[a].relevant * atom[b].irrelevant)
         differ = wins + self.mean(lambda atom: atom[a].irrelevant * atom[b].relevant)
-        return Ratio(1) / 2 if differ.is_zero() else wins / differ
+        # `sign` rejects a chance that is 0 at some n only, where the vote would jump to 1/2.
+        return wins / differ if differ.sign() else Ratio(1) / 2
 
 
 class Rivals:
