@@ -17,7 +17,7 @@ from .witness import AnyWitness, Witness, witness_for
 
 def example_of(question: Question, witness: AnyWitness) -> str | None:
     """Return a checked certificate for a witness, or None if the kernel cannot hold one."""
-    if not isinstance(witness, Witness) or question.n > question.max_n:
+    if not isinstance(witness, Witness) or witness.is_zero_over_zero or question.n > question.max_n:
         return None
     if question.n <= MAX_N_UNAVERAGED or len(groups_of(question, witness)) <= MAX_GROUPS_PAST_THAT:
         with suppress(LimitError):
@@ -28,11 +28,12 @@ def example_of(question: Question, witness: AnyWitness) -> str | None:
 
 def found_on(question: Question, witness: AnyWitness) -> WorstCase | None:
     """Return the lower bound that one witness gives. It may come from another question."""
-    if not (isinstance(witness, Witness) and (example := example_of(question, witness))):
+    if not isinstance(witness, Witness) or question.n > question.max_n:
         return None
     again = witness_for(question, witness.distribution, witness.prediction, witness.tied)
     shown = replace(again, estimate=witness.estimate if question.error else None)
-    return lower_bound_by(question, shown, shown.value, example=example)
+    example = example_of(question, shown)
+    return lower_bound_by(question, shown, shown.value, example=example) if example else None
 
 
 def lower_bound_by(

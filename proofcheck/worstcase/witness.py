@@ -50,6 +50,11 @@ class Witness(ShownInNotebook):
         """What the worst case is of."""
         return self.regret if self.ratio is None else self.ratio
 
+    @property
+    def is_zero_over_zero(self) -> bool:
+        """Both risks are 0, so the witness has no ratio to show."""
+        return self.ratio == 0
+
     def to_json(self) -> dict[str, Any]:
         return {
             "distribution": self.distribution.to_json(),
@@ -115,7 +120,7 @@ def simplest(question: Question, start: AnyWitness, above: Fraction) -> AnyWitne
         if not question.allows(P := Distribution(table)):
             return False
         found = witness_at(question, P)
-        return found.value > above and found.tied <= start.tied
+        return found.value > above and found.tied <= start.tied and not found.is_zero_over_zero
 
     if question.error or question.independent or question.n > MAX_SHRUNK:
         return start
