@@ -88,7 +88,11 @@ def period_of(formula: str, start: int) -> int:
 def prove_upper_bound(target: Target, clock: Clock) -> dict[str, Any]:
     """The field `upper` of a certificate. Raises `Stuck` if no proof is found."""
     has_no_limit = clock.allowance(math.inf) == math.inf
-    return _Search(target, clock.within(PATIENCE) if has_no_limit else clock).proof()
+    try:
+        with np.errstate(over="raise"):
+            return _Search(target, clock.within(PATIENCE) if has_no_limit else clock).proof()
+    except (FloatingPointError, OverflowError):
+        raise Stuck("a formula has values that are too large for the search") from None
 
 
 class _NearRival(ModeArgument):
