@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from itertools import combinations, product
 
+from proofcheck.formulas.trees import ONE, ZERO, call, combined
 from proofcheck.kernel import Rejected
 from proofcheck.kernel.algebra import Polynomial, Ratio
 from proofcheck.kernel.all_n.certificate import (
@@ -24,7 +25,7 @@ from proofcheck.kernel.limits import MAX_RIVALS, require_at_most
 from proofcheck.kernel.names import COUNTS, rule_parts, set_loss_formula
 
 from .claims import at_cutoff, conditions, error_level, known_rule
-from .formulas import ONE, ZERO, as_data, call, combined
+from .formulas import as_data
 
 _IN_A_FAMILY = ["n", "epsilon"]
 

@@ -2,46 +2,53 @@
 
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
-from functools import reduce
 
+from proofcheck.formulas.printing import (
+    ARITHMETIC,
+    ATOM,
+    POWER,
+    PRODUCT,
+    Layout,
+    Level,
+    Notation,
+    layout,
+)
+from proofcheck.formulas.trees import ONE, TWO, ZERO, call, combined
 from proofcheck.kernel import Rejected
-from proofcheck.kernel.expression import Call, Expression, evaluate
+from proofcheck.kernel.expression import Expression, evaluate
 
-ZERO, ONE, TWO = map(Fraction, range(3))
-
-_LEVELS = {"+": 1, "-": 1, "*": 2, "/": 2}  # how tightly each operator binds
-_APPLICATION, _ATOM = 3, 4
+_OPERATORS = ARITHMETIC | {x: layout(f"%s {x} %s", PRODUCT, PRODUCT, POWER) for x in "*/"}
 _AS_REAL = {"max": "Rmax", "min": "Rmin", "floor": "floor", "^": "pow"}
 _AS_DATA = {"max": "Max", "min": "Min", "floor": "Floor", "^": "Pow", "if": "IfNonneg"}
 
 
-def call(function: str, *arguments: Expression) -> Call:
-    return Call(function, arguments)
-
-
-def combined(operator: str, parts: Iterable[Expression]) -> Expression:
-    return reduce(lambda left, right: call(operator, left, right), parts)
-
-
-def substituted(formula: Expression, values: Mapping[str, Expression]) -> Expression:
-    if isinstance(formula, Call):
-        return call(formula.function, *(substituted(x, values) for x in formula.arguments))
-    return values.get(formula, formula) if isinstance(formula, str) else formula
-
-
 def as_real(formula: Expression, names: Mapping[str, str] = {}) -> str:
     """`names` gives each variable's text, which must need no further parentheses."""
-    return _written(_basic(formula), names, _AS_REAL, "")[0]
+    return _notation(names, _AS_REAL, "")(formula)
 
 
 def as_data(formula: Expression, variables: Iterable[str] = ()) -> str:
     """The variables are numbered in this order."""
     names = {name: f"(Var {place})" for place, name in enumerate(variables)}
-    return f"({_written(_basic(formula), names, _AS_DATA, 'Num ')[0]})"
+    return f"({_notation(names, _AS_DATA, 'Num ')(formula)})"
+
+
+def _notation(names: Mapping[str, str], functions: Mapping[str, str], number: str) -> Notation:
+    """`number` goes before each whole number. An application binds as tightly as a power."""
+
+    def applied(name: str, count: int) -> Layout:
+        return layout(functions[name] + " %s" * count, POWER, *[ATOM] * count)
+
+    def leaf(x: Fraction | str) -> tuple[str, Level]:
+        if isinstance(x, str):
+            return x if x.isdigit() else names[x], ATOM
+        return number + (str(x) if x >= 0 else f"({x})"), POWER if number else ATOM
+
+    return Notation(_OPERATORS, applied, leaf, _basic)
 
 
 def _basic(formula: Expression) -> Expression:
-    """The same in whole numbers and the operations that the library has."""
+    """Return the same formula in whole numbers and the operations that the library has."""
     if isinstance(formula, str):
         return formula
     if isinstance(formula, Fraction):
@@ -63,7 +70,7 @@ def _basic(formula: Expression) -> Expression:
 
 def _power(base: Expression, exponent: Expression) -> Expression:
     if (k := _constant(exponent)) is not None and k.denominator == 1:
-        power = call("^", _basic(base), abs(k))
+        power = call("^", _basic(base), str(abs(k)))  # a natural number of Coq's, and no formula
         return power if k >= 0 else call("/", ONE, power)
     if _constant(base) != -1:
         raise Rejected("an exponent must be one whole number, unless the base is -1")
@@ -77,25 +84,3 @@ def _constant(formula: Expression) -> Fraction | None:
         return Fraction(evaluate(formula, {}))
     except KeyError:  # it has a variable
         return None
-
-
-def _written(
-    formula: Expression, names: Mapping[str, str], functions: Mapping[str, str], number: str
-) -> tuple[str, int]:
-    """The text, and how tightly it binds. `number` goes before each whole number."""
-
-    def part(inner: Expression, least: int) -> str:
-        text, level = _written(inner, names, functions, number)
-        return text if level >= least else f"({text})"
-
-    if isinstance(formula, str):
-        return names[formula], _ATOM
-    if isinstance(formula, Fraction):
-        digits = str(formula) if formula >= 0 else f"({formula})"
-        return number + digits, _APPLICATION if number else _ATOM
-    function, arguments = formula
-    if level := _LEVELS.get(function):
-        return f"{part(arguments[0], level)} {function} {part(arguments[1], level + 1)}", level
-    if function == "^":
-        return f"{functions[function]} {part(arguments[0], _ATOM)} {arguments[1]}", _APPLICATION
-    return " ".join([functions[function], *(part(x, _ATOM) for x in arguments)]), _APPLICATION

@@ -2,6 +2,7 @@
 
 from textwrap import TextWrapper
 
+from proofcheck.formulas.trees import substituted
 from proofcheck.kernel import Rejected
 from proofcheck.kernel.all_n.certificate import InequalityCertificate, RegretCertificate
 from proofcheck.kernel.all_n.check import OUTCOMES
@@ -11,7 +12,7 @@ from proofcheck.kernel.names import COUNTS, SET_LOSSES, set_loss_formula
 
 from . import claims, evidence
 from .checking import CoqCheck, check_source
-from .formulas import as_data, substituted
+from .formulas import as_data
 from .library import ROOT, require_coq
 
 _WRAPPER = TextWrapper(100, subsequent_indent="  ", break_long_words=False, break_on_hyphens=False)

@@ -12,7 +12,10 @@ from fractions import Fraction
 from itertools import combinations, permutations, product
 from typing import Any, NamedTuple
 
+from proofcheck.formulas import trees
+from proofcheck.formulas.printing import as_text
 from proofcheck.kernel.all_n.definitions import Subject
+from proofcheck.kernel.expression import parse
 from proofcheck.kernel.one_n.forms import Form, combination
 from proofcheck.model.arithmetic import UNBOUNDED, level_at
 from proofcheck.model.assumptions import Cardinality, EachSize
@@ -45,14 +48,9 @@ class Line(NamedTuple):
         return int(self.slope * n + self.offset)
 
     def __str__(self) -> str:
-        if not self.slope:
-            return str(self.offset)
         scale = math.lcm(self.slope.denominator, self.offset.denominator)
-        slope, offset = self.slope * scale, self.offset * scale
-        text = "n" if slope == 1 else f"{slope}*n"
-        if offset:
-            text = f"{text} {'+' if offset > 0 else '-'} {abs(offset)}"
-        return text if scale == 1 else f"({text})/{scale}" if offset else f"{text}/{scale}"
+        top = trees.polynomial([self.offset * scale, self.slope * scale])
+        return as_text(trees.product(Fraction(1, scale), [top]))
 
 
 def _fixed(count: int) -> Line:
@@ -84,8 +82,9 @@ class Family:
 def _atoms(limit: dict[tuple[str, ...], str], nudge: dict[tuple[str, ...], str]) -> Iterator[Any]:
     for counts in limit | nudge:
         mass = limit.get(counts, "0")
-        slope = nudge.get(counts, "0") if mass == "0" else f"{nudge.get(counts, '')} - ({mass})"
-        yield {"relevant": list(counts), "mass": [mass, slope.strip()] if nudge else [mass]}
+        end, start = (parse(x, ["n"]) for x in (nudge.get(counts, "0"), mass))
+        slope = as_text(end if mass == "0" else trees.call("-", end, start))
+        yield {"relevant": list(counts), "mass": [mass, slope] if nudge else [mass]}
 
 
 def find_families(question: Question, clock: Clock) -> tuple[list[Family], str] | None:

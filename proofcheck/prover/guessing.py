@@ -2,7 +2,6 @@
 
 import math
 import operator
-import re
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from itertools import product
@@ -10,7 +9,10 @@ from math import gcd
 
 from flint import fmpz_mat, fmpz_poly
 
-from proofcheck.kernel.expression import STRICT
+from proofcheck.formulas import trees
+from proofcheck.formulas.printing import as_text
+from proofcheck.formulas.trees import filled, from_sympy, total
+from proofcheck.kernel.expression import STRICT, Expression, parse
 from proofcheck.model.arithmetic import Formula, Number, bound_at, exact
 
 MAX_DEGREE = 4
@@ -51,10 +53,17 @@ def by_remainder(formulas: Sequence[str]) -> str:
         return formulas[0]
     if rounded := _with_floor(formulas):
         return rounded
+    terms = (
+        filled(_indicator(r, period) + "*x", x=parse(x, ["n"])) for r, x in enumerate(formulas)
+    )
+    return as_text(total(terms))
+
+
+def _indicator(r: int, period: int) -> str:
+    """Return a formula that is 1 where n has the remainder r, and 0 elsewhere."""
     if period == 2:
-        return f"(1 + (-1)^n)/2 * ({formulas[0]}) + (1 - (-1)^n)/2 * ({formulas[1]})"
-    indicators = (f"(floor((n-{r})/{period})-floor((n-{r + 1})/{period}))" for r in range(period))
-    return " + ".join(f"{indicator}*({x})" for indicator, x in zip(indicators, formulas))
+        return "(1 - (-1)^n)/2" if r else "(1 + (-1)^n)/2"
+    return f"(floor((n - {r})/{period}) - floor((n - {r + 1})/{period}))"
 
 
 def _with_floor(formulas: Sequence[str]) -> str | None:
@@ -77,9 +86,8 @@ def _with_floor(formulas: Sequence[str]) -> str | None:
             if all(
                 sympy.floor(largest.subs(n, k)) == tops[k % len(tops)].subs(n, k) for k in sizes
             ):
-                return f"floor({sympy.factor(largest)})/({sympy.factor(scale * below)})".replace(
-                    "**", "^"
-                )
+                top, bottom = (from_sympy(sympy.factor(x)) for x in (largest, scale * below))
+                return as_text(filled("floor(top)/bottom", top=top, bottom=bottom))
     return None
 
 
@@ -125,7 +133,7 @@ def _fitted(
         p, r, q = (fmpz_poly([next(terms) for _ in range(length)]) for length in shape)
         has_pole = q == 0 or any(root >= min(points[0][0], 20) for root, _ in q.roots())
         if not has_pole and max(map(abs, solution)) <= largest * common:
-            return _written(p, r, q)
+            return as_text(total([_ratio(p, q), _ratio(r, q, filled("2^-n"))]))
     return None
 
 
@@ -134,35 +142,15 @@ def _equation(n: int, value: Fraction, shape: tuple[int, ...]) -> list[int]:
     return [scale * n**power for scale, length in zip(scales, shape) for power in range(length)]
 
 
-def _written(p: fmpz_poly, r: fmpz_poly, q: fmpz_poly) -> str:
-    if r == 0:
-        return _ratio(p, q)
-    factor = _ratio(r, q)
-    halving = f"{factor.removeprefix('-')} * 2^-n".removeprefix("1 * ")
-    return f"{_ratio(p, q)} {'-' if factor[0] == '-' else '+'} {halving}".removeprefix("0 + ")
-
-
-def _ratio(top: fmpz_poly, bottom: fmpz_poly) -> str:
+def _ratio(top: fmpz_poly, bottom: fmpz_poly, *times: Expression) -> Expression:
+    """Return a ratio of polynomials in lowest terms, with both of them in factors."""
     if top == 0:
-        return "0"
+        return trees.ZERO
     common = top.gcd(bottom)
     (a, above), (b, below) = (top // common).factor(), (bottom // common).factor()
-    scale = Fraction(int(a), int(b))
-    numerator = _factors(abs(scale.numerator), above)
-    denominator = _factors(scale.denominator, below)
-    text = ("-" if scale < 0 else "") + ("*".join(numerator) or "1")
-    if len(denominator) > 1:
-        return f"{text}/({'*'.join(denominator)})"
-    return "/".join([text, *denominator])
+    return trees.product(Fraction(int(a), int(b)), [*_factors(above), *times], _factors(below))
 
 
-def _factors(number: int, factors: list[tuple[fmpz_poly, int]]) -> list[str]:
-    def one(polynomial: fmpz_poly, power: int) -> str:
-        text = str(polynomial).replace("x", "n")
-        text = re.sub(r"\+ \(-(\d+)\)", r"- \1", text).replace(" 1*n", " n")
-        base = text if text == "n" else f"({text})"
-        return f"{base}^{power}" if power > 1 else base
-
-    ordered = sorted(factors, key=lambda factor: len(str(factor[0])))
-    written = [one(*factor) for factor in ordered]
-    return [str(number), *written] if number > 1 else written
+def _factors(factors: list[tuple[fmpz_poly, int]]) -> list[Expression]:
+    written = (trees.power(trees.polynomial(list(map(int, p))), k) for p, k in factors)
+    return sorted(written, key=lambda factor: len(as_text(factor)))

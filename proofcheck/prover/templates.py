@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from proofcheck.formulas.printing import as_text
+from proofcheck.formulas.trees import from_sympy, product
 from proofcheck.kernel.all_n.certificate import SIZES
 from proofcheck.kernel.all_n.definitions import Group, Subject, most_favourable_votes
 from proofcheck.kernel.all_n.upper import PREDICTED, RIVAL
@@ -40,8 +42,8 @@ class Shapes:
     def quotients(self, margin: str, samples: Samples, on_top: bool) -> Iterator[Template]:
         """1, or with `on_top` one factor, over a product of up to three. Simplest first."""
         own = [group for group in margin.split() if group in SIZES]
-        named = ["n", *own, "(b + e)", "(b + m)", *self.of_bound, *(f"({g} + 1)" for g in own)]
-        named += ["e", "m", "(e + m)", "(b + e + m)"] if on_top else []
+        named = ["n", *own, "b + e", "b + m", *self.of_bound, *(f"{g} + 1" for g in own)]
+        named += ["e", "m", "e + m", "b + e + m"] if on_top else []
         values: dict[str, Floats] = {}
         for name in named:
             value = samples.value(name)
@@ -50,7 +52,7 @@ class Shapes:
                 for other in [np.ones(1) + 0 * value, 0 * value, *values.values()]
             ):
                 values[name] = value
-        inverses = {name: samples.value(f"1/{name}") for name in values}
+        inverses = {name: samples.value(f"1/({name})") for name in values}
         for count in range(MAX_FACTORS + 1):
             for below in combinations_with_replacement(values, count):
                 inverse = prod((inverses[name] for name in below), start=np.ones(len(samples)))
@@ -94,7 +96,7 @@ class Shapes:
         except KeyError:  # a formula with cases has no single tight weight
             return None
         weight = sympy.factor(factor * subject.room(bound, *losses) / margins[margin]())
-        return None if weight.has(sympy.zoo, sympy.nan) else str(weight).replace("**", "^")
+        return None if weight.has(sympy.zoo, sympy.nan) else as_text(from_sympy(weight))
 
 
 def _in_sympy() -> dict[str, Callable[..., Any]]:
@@ -117,11 +119,9 @@ def _denominator_factors(formula: Expression, **symbols: str) -> list[str]:
     except KeyError:
         return []
     factors = sympy.factor_list(sympy.denom(sympy.together(value)))[1]
-    return [f"({factor})".replace("**", "^") for factor, _ in factors if factor.is_polynomial()]
+    return [as_text(from_sympy(factor)) for factor, _ in factors if factor.is_polynomial()]
 
 
 def _written(above: str | None, below: tuple[str, ...], factor: Fraction) -> str:
-    top = [str(factor.numerator)] if factor.numerator > 1 or not above else []
-    bottom = [str(factor.denominator), *below] if factor.denominator > 1 else list(below)
-    text = "*".join([*top, above] if above else top)
-    return f"{text}/({'*'.join(bottom)})" if len(bottom) > 1 else "/".join([text, *bottom])
+    top, bottom = ([parse(x, ["n", *SIZES]) for x in side if x] for side in ([above], below))
+    return as_text(product(factor, top, bottom))

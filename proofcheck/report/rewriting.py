@@ -17,8 +17,9 @@ from proofcheck.views.blocks import (
     Table,
     Text,
     inlines,
+    words_of,
 )
-from proofcheck.views.notation import for_reading, with_formulas
+from proofcheck.views.sentences import with_formulas
 
 Change = Callable[[Inline], Iterable[Inline]]
 
@@ -33,12 +34,12 @@ def readable(blocks: Iterable[Block]) -> Iterator[Block]:
 
     def change(part: Inline) -> Iterable[Inline]:
         if isinstance(part, Code) and not part.text.startswith("python "):
-            return [Code(for_reading(part.text))]
+            return [Code(words_of(with_formulas(part.text)))]
         return with_formulas(part) if isinstance(part, str) else [part]
 
     for block in _changed(blocks, change):
         if isinstance(block, Heading) and block.level > 3:  # a title may be a user's own words
-            block = replace(block, text=for_reading(block.text))
+            block = replace(block, text=words_of(with_formulas(block.text)))
         yield block
 
 

@@ -4,7 +4,6 @@ Symbols carry no sign assumptions. SymPy would use those to drop hypotheses that
 """
 
 import operator
-import re
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import reduce
@@ -14,6 +13,8 @@ import sympy
 import z3
 
 from proofcheck.errors import InternalError
+from proofcheck.formulas.trees import from_sympy
+from proofcheck.formulas.typeset import for_reading
 from proofcheck.smt import all_of, any_of
 
 Term: TypeAlias = Any  # a SymPy number, symbol or expression
@@ -21,6 +22,7 @@ Condition: TypeAlias = Any  # a SymPy relation, or a Boolean combination of them
 Values = Mapping[Term, Any]
 
 HALF = sympy.Rational(1, 2)
+_JOINED = sympy.And, sympy.Or
 
 
 def whole(names: str) -> Any:
@@ -82,29 +84,14 @@ def tidied(term: Term) -> Term:
     return min(factored, term, key=sympy.count_ops)
 
 
-class _Printer(sympy.printing.StrPrinter):  # type: ignore[misc]
-    def _print_Relational(self, relation: Condition) -> str:  # noqa: N802
-        sign = {"==": "="}.get(relation.rel_op, relation.rel_op)
-        return f"{self._print(relation.lhs)} {sign} {self._print(relation.rhs)}"
-
-    def _as_ordered_terms(self, total: Term, order: Any = None) -> list[Term]:
-        terms = total.as_ordered_terms()
-        return sorted(terms, key=lambda term: (term.could_extract_minus_sign(), term.has(epsilon)))
-
-    def _print_And(self, condition: Condition) -> str:  # noqa: N802
-        return " and ".join(map(self._operand, condition.args))
-
-    def _print_Or(self, condition: Condition) -> str:  # noqa: N802
-        return " or ".join(map(self._operand, condition.args))
-
-    def _operand(self, condition: Condition) -> str:
-        text: str = self._print(condition)
-        return f"({text})" if isinstance(condition, sympy.And | sympy.Or) else text
-
-
 def written(term: Term | Condition) -> str:
-    text: str = _Printer().doprint(term)
-    return re.sub(r"(?<=\d)\*(?=[^\W\d]|\()", "", text.replace("**", "^")).replace("*", "·")
+    term = sympy.sympify(term)
+    if term.is_Relational:
+        return f"{written(term.lhs)} {term.rel_op.replace('==', '=')} {written(term.rhs)}"
+    if isinstance(term, _JOINED):
+        parts = (f"({written(x)})" if isinstance(x, _JOINED) else written(x) for x in term.args)
+        return (" and " if isinstance(term, sympy.And) else " or ").join(parts)
+    return for_reading(from_sympy(term))
 
 
 def written_values(values: Values) -> str:

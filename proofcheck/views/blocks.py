@@ -3,6 +3,9 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from proofcheck.formulas.typeset import for_reading
+from proofcheck.kernel.expression import Expression
+
 
 @dataclass(frozen=True)
 class Strong:
@@ -33,8 +36,11 @@ class Badge:
 
 @dataclass(frozen=True)
 class InlineMath:
-    text: str
-    latex: str  # always our own, never a user's
+    formula: Expression
+
+    @property
+    def text(self) -> str:
+        return for_reading(self.formula)
 
 
 Inline = str | Strong | Code | Link | FileLink | Badge | InlineMath

@@ -19,7 +19,7 @@ from proofcheck.prover import atlas
 from proofcheck.report import build, layout
 from proofcheck.views.blocks import words_of
 from proofcheck.views.figures import typeset
-from proofcheck.views.notation import for_reading, with_formulas
+from proofcheck.views.sentences import with_formulas
 
 FORMATS = Path(__file__).parents[1] / "formats"
 NAMES = ["<script>", "=1+1", "a_b%", r"\input{x}$ #|é字"]
@@ -174,7 +174,7 @@ def test_a_users_claims_get_theorems_and_the_command_that_checks_them(cli, tmp_p
     theorems = (tmp_path / "out/theorems.tex").read_text()
     assert f"proofcheck {proofcheck.__version__}" in theorems
     assert "\\begin{theorem}[mine/top]\nFor every $n \\geq 2$, the" in theorems
-    assert "is at most $(2n - 2)/(2n)$.\n\\end{theorem}" in theorems
+    assert "is at most $\\frac{2 n - 2}{2 n}$.\n\\end{theorem}" in theorems
 
 
 @pytest.fixture
@@ -225,11 +225,13 @@ def test_a_missing_extra_is_a_warning_to_the_maker_and_not_a_verdict(cli, tmp_pa
         ("1/2 - 2^-n", "1/2 - 2⁻ⁿ"),
         ("2*3 + mu_bar*x + 2^(n - 1)", "2·3 + μ̄·x + 2ⁿ⁻¹"),
         ("(2*b*n - 6*b)*p_k + x^(y + 1)", "(2b·n - 6b)·pₖ + x^(y + 1)"),
+        ("1/2*n (or 1/n^2^1)", "n/2 (or 1/n^(2¹))"),
+        ("Σ (n + 1) over max(n, 2*k)", "Σ (n + 1) over max(n, 2k)"),
+        ("P/n/2 for top-k and my_rule in 2010-2013", "P/n/2 for top-k and my_rule in 2010-2013"),
     ],
 )
 def test_formulas_are_written_for_a_reader(text, read):
-    assert for_reading(text) == read
-    assert words_of(tuple(with_formulas(f"It is {text}, then."))) == f"It is {read}, then."
+    assert words_of(with_formulas(f"It is {text}, then.")) == f"It is {read}, then."
 
 
 def test_control_characters_in_names_are_spelt_out(cli, tmp_path):

@@ -8,6 +8,7 @@ from dataclasses import replace
 from importlib.resources import files
 from urllib.parse import quote
 
+from proofcheck.formulas.typeset import as_mathml
 from proofcheck.views.blocks import (
     Badge,
     Block,
@@ -149,8 +150,8 @@ def _inline(part: Inline) -> str:
             return f'<a href="#{escape(anchor)}">{escape(text)}</a>'
         case FileLink(text, path):
             return f'<a href="{quote(path)}">{escape(text)}</a>'
-        case InlineMath(text):
-            return f'<span class="math">{escape(text)}</span>'
+        case InlineMath(formula):
+            return f'<math alttext="{escape(part.text)}">{as_mathml(formula)}</math>'
         case Badge(verdict):
             return f'<span class="badge {escape(verdict)}">{escape(verdict)}</span>'
     return escape(part.replace(" <= ", " ≤ ").replace(" >= ", " ≥ "))

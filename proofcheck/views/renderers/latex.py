@@ -1,9 +1,12 @@
 """LaTeX in plain ASCII, for any engine and a basic installation."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
+from typing import Any
 
+from pylatexenc import latexencode
+
+from proofcheck.formulas import typeset
 from proofcheck.views.blocks import (
     Badge,
     Block,
@@ -26,11 +29,12 @@ from proofcheck.views.blocks import (
     inlines,
     words_of,
 )
-from proofcheck.views.notation import LOWERED, RAISED
 
 _PREAMBLE = r"""\documentclass{article}
 \usepackage[a4paper,margin=25mm]{geometry}
-\usepackage{amsmath,amsthm,array,color,graphicx,longtable}
+\usepackage[T1]{fontenc}
+\IfFileExists{lmodern.sty}{\usepackage{lmodern}}{}
+\usepackage{amsmath,amssymb,amsthm,array,color,graphicx,longtable}
 \definecolor{link}{rgb}{0.04,0.36,0.68}
 \definecolor{holds}{rgb}{0.11,0.43,0.24}
 \definecolor{fails}{rgb}{0.70,0.15,0.12}
@@ -56,45 +60,21 @@ _HEADINGS = [
 _COLOURS = {"proved": "holds", "verified": "holds", "refuted": "fails"}
 _LINE = 92  # characters that fit across a table
 
-_SYMBOLS = {
-    **{c: f"\\{c}" for c in "#$%&_{}"},
-    **{c: f"{{{c}}}" for c in "[]"},
-    **{c: f"${c}$" for c in "<>|"},
-    "\\": r"$\backslash$",
-    "^": r"\^{}",
-    "~": r"\~{}",
-    '"': "''",
-    "`": r"\`{}",
-    "·": r"$\cdot$\allowbreak{}",
-    "±": r"$\pm$",
-    "√": r"$\surd$",
-    "“": "``",
-    "”": "''",
-    "†": r"\dag{}",
-    "‡": r"\ddag{}",
-    "Σ": r"$\Sigma$",
-    "⌊": r"$\lfloor$",
-    "⌋": r"$\rfloor$",
-    "Δ": r"$\Delta$",
-    "ß": r"\ss{}",
-    "ø": r"\o{}",
-    "ł": r"\l{}",
+# The library's macros for other characters need packages that a basic installation lacks.
+_NOT_BASIC = (
+    "[^ -~\xa0-\u0148\u014a-\u017f\u02e2\u0391-\u03c9\u1d62\u2010-\u205f\u2070-\u209c\u2115-\u211a"
+    "\u211d\u2122-\u2124\u2190-\u2199\u21a6\u21d0-\u21d5\u2200-\u221e\u2220-\u222e\u223c\u2248"
+    "\u2260-\u2277\u227a-\u22a5\u22c0-\u22c6\u2308-\u230b\u2c7c]"
+)
+_RELATIONS, _MARKS = {"<": r"\leq", ">": r"\geq"}, {"\u0302": r"\hat", "\u0304": r"\bar"}
+_OWN_RULES: dict[str, Any] = {
+    r"\bn ([<>])= ([0-9]+)\b(?![/.][0-9])": lambda x: f"$n {_RELATIONS[x[1]]} {x[2]}$",
+    "([<>])=": lambda x: f"${_RELATIONS[x[1]]}$",
+    "([μθ])([\u0302\u0304])": lambda x: f"${_MARKS[x[2]]}{{{_escaped(x[1])}}}$",
+    "·": r"$\\cdot$\\allowbreak{}",
+    r"[][`]|[-,](?=[-,])": r"{\g<0>}",  # these could start an option or a ligature
+    _NOT_BASIC: lambda x: _code_point(x[0]),
 }
-_GREEK = ("alpha", "beta", "gamma", "delta", "epsilon", "zeta", "theta", "mu", "phi")
-_SYMBOLS |= {unicodedata.lookup(f"GREEK SMALL LETTER {name}"): f"$\\{name}$" for name in _GREEK}
-_ACCENTS = {
-    "\u0300": "`",
-    "\u0301": "'",
-    "\u0302": "^",
-    "\u0303": "~",
-    "\u0304": "=",
-    "\u0308": '"',
-    "\u030a": "r",
-    "\u030c": "v",
-    "\u0327": "c",
-}
-_SYMBOLS |= {raised: f"$^{{{c}}}$" for c, raised in RAISED.items()}
-_SYMBOLS |= {lowered: f"$_{c}$" for c, lowered in LOWERED.items()}
 
 
 def as_latex(blocks: Sequence[Block]) -> str:
@@ -166,23 +146,27 @@ def _inline(part: Inline) -> str:
             return rf"\hyperref[{anchor}]{{{_escaped(text)}}}"
         case FileLink(text, path):
             return rf"\href{{{path}}}{{{_escaped(text)}}}"
-        case InlineMath(_, latex):
-            return f"${latex}$"
+        case InlineMath(formula):
+            return f"${typeset.as_latex(formula)}$"
         case Badge(verdict):
             return rf"\textcolor{{{_COLOURS.get(verdict, 'black')}}}{{{_inline(Strong(verdict))}}}"
     return _escaped(part)
 
 
 def _escaped(text: str) -> str:
-    """A character that the basic fonts lack is shown by its code point."""
-    parts: list[str] = []
-    for c in unicodedata.normalize("NFD", re.sub(r"\s", " ", text)):
-        if c in _ACCENTS and parts and parts[-1].isalpha():
-            parts[-1] = f"\\{_ACCENTS[c]}{{{parts[-1]}}}"
-        elif c in "\u0302\u0304" and parts and re.fullmatch(r"\$\\[a-z]+\$", parts[-1]):
-            parts[-1] = ("$\\hat{%s}$" if c == "\u0302" else "$\\bar{%s}$") % parts[-1][1:-1]
-        else:
-            parts.append(_SYMBOLS.get(c, c if " " <= c <= "~" else f"{{[}}U+{ord(c):04X}{{]}}"))
-    latex = re.sub("-(?=-)", "-{}", "".join(parts))
-    latex = latex.replace("$<$=", r"$\leq$").replace("$>$=", r"$\geq$")
-    return re.sub(r"\bn \$(\\[lg]eq)\$ ([0-9]+)\b(?![/.][0-9])", r"$n \1 \2$", latex)
+    return str(_ENCODER.unicode_to_latex(re.sub(r"\s", " ", text)))
+
+
+def _code_point(character: str) -> str:
+    return f"{{[}}U+{ord(character):04X}{{]}}"
+
+
+_RULES = [(re.compile(pattern), latex) for pattern, latex in _OWN_RULES.items()]
+_ENCODER = latexencode.UnicodeToLatexEncoder(
+    conversion_rules=[
+        latexencode.UnicodeToLatexConversionRule(latexencode.RULE_REGEX, _RULES),
+        "defaults",
+    ],
+    unknown_char_policy=_code_point,
+    unknown_char_warning=False,
+)

@@ -75,7 +75,7 @@ def _inline(part: Inline) -> str:
             return f"[{_escaped(text)}](#{quote(anchor)})"
         case FileLink(text, path):
             return f"[{_escaped(text)}]({quote(path)})"
-        case InlineMath(text):
+        case InlineMath(text=text):
             return _escaped(text)
     return _escaped(part)
 
