@@ -1,15 +1,12 @@
 """Set losses are worked out here in floating point, for whole arrays of counts at once."""
 
-import operator
 import re
-from collections.abc import Callable
-from fractions import Fraction
-from functools import reduce
 from typing import Any, TypeAlias
 
 import numpy as np
 from scipy import sparse
 
+from proofcheck.formulas.floats import in_floats
 from proofcheck.model.losses import SetLoss
 
 Array: TypeAlias = Any
@@ -24,7 +21,7 @@ def losses_at(loss: SetLoss, n: int, tp: Array, fp: Array, fn: Array) -> Array:
     if not needs_fractions(loss):
         counts = {"tp": tp, "fp": fp, "fn": fn, "tn": n - tp - fp - fn, "n": n}
         with np.errstate(all="ignore"):
-            values[...] = loss.formula.evaluate(counts, _OPERATIONS)
+            values[...] = loss.formula.evaluate(counts, in_floats(over_zero=np.nan))
     # Exact arithmetic never rounds the wrong way, and names the counts that have no value.
     if (left := ~np.isfinite(values)).any():
         counted = np.column_stack([count[left] for count in (tp + fn, tp + fp, tp)]).astype(int)
@@ -55,24 +52,3 @@ def only(matrix: Array, is_kept: Array) -> Array:
 def row_losses(loss: SetLoss, truth: Array, predictions: Array) -> Array:
     tp = (truth & predictions).sum(axis=1)
     return losses_at(loss, truth.shape[1], tp, predictions.sum(axis=1) - tp, truth.sum(axis=1) - tp)
-
-
-def _divide(top: Array, bottom: Array) -> Array:
-    return np.where((top == 0) & (bottom == 0), 0.0, np.divide(top, bottom))
-
-
-def _on_floats(function: Callable[..., Array]) -> Callable[..., Array]:
-    return lambda *values: function(*(float(v) if isinstance(v, Fraction) else v for v in values))
-
-
-_FUNCTIONS: dict[str, Callable[..., Array]] = {
-    "+": operator.add,
-    "-": operator.sub,
-    "*": operator.mul,
-    "/": _divide,
-    "^": np.power,
-    "abs": np.abs,
-    "min": lambda *values: reduce(np.minimum, values),
-    "max": lambda *values: reduce(np.maximum, values),
-}
-_OPERATIONS = {name: _on_floats(function) for name, function in _FUNCTIONS.items()}

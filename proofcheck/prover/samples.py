@@ -4,18 +4,17 @@ This only proposes weights. A row is a choice of the sizes b, e, m and z, and a 
 some labels of each group relevant.
 """
 
-import operator
 import random
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from fractions import Fraction
-from functools import cache, cached_property, partial, reduce
+from functools import cache, cached_property, partial
 from itertools import product
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from proofcheck.formulas.floats import in_floats
 from proofcheck.kernel.all_n.certificate import SIZES
 from proofcheck.kernel.all_n.definitions import (
     Group,
@@ -25,7 +24,7 @@ from proofcheck.kernel.all_n.definitions import (
     most_favourable_votes,
 )
 from proofcheck.kernel.all_n.upper import PREDICTED, RIVAL
-from proofcheck.kernel.expression import Operations, evaluate, parse
+from proofcheck.kernel.expression import evaluate, parse
 
 Floats = NDArray[np.float64]
 Share = tuple[float, int]  # of a group's labels that are relevant, and a few more or fewer
@@ -37,27 +36,7 @@ CORNERS = list(product([(0.0, 0), (1.0, 0)], repeat=len(SIZES)))
 _INSIDE = [(0.0, 1), (0.0, 2), (1.0, -1), (1.0, -2), *((k / 12, 0) for k in (1, 3, 4, 6, 8, 9, 11))]
 
 
-def _quotient(top: Any, bottom: Any) -> Any:
-    return np.where(bottom == 0, 0, top / np.where(bottom == 0, 1, bottom))
-
-
-def _on_floats(operation: Callable[..., Any]) -> Callable[..., Any]:
-    return lambda *xs: operation(*(float(x) if isinstance(x, Fraction) else x for x in xs))
-
-
-_OPERATIONS: Operations = {
-    "+": operator.add,
-    "-": operator.sub,
-    "*": operator.mul,
-    "/": _quotient,
-    "^": lambda x, k: np.where(k < 0, _quotient(1.0, x ** abs(k)), x ** abs(k)),
-    "floor": lambda x: np.floor(x + 1e-9),
-    "ceil": lambda x: np.ceil(x - 1e-9),
-    "abs": abs,
-    "min": lambda *xs: reduce(np.minimum, xs),
-    "max": lambda *xs: reduce(np.maximum, xs),
-}
-FLOATING: Operations = {name: _on_floats(operation) for name, operation in _OPERATIONS.items()}
+FLOATING = in_floats(over_zero=0)
 
 
 @cache
