@@ -183,6 +183,7 @@ def _outcome(
         unknown | {name: low for name, (low, high) in bounds.items() if low == high},
         {name: (low, high) for name, (low, high) in bounds.items() if low != high},
         _cheap_worst_cases(rule, losses, statistics.n, clock),
+        outputs=rule.outputs,
     )
 
 
@@ -195,8 +196,8 @@ def _cheap_worst_cases(rule: Rule, losses: list[Loss], n: int, clock: Clock) -> 
 
 def _cheap_up_to(rule: Rule, loss: Loss) -> int:
     """Return the largest n at which a worst case takes about a tenth of a second."""
-    if rule.code or loss.is_tabled or (rule.ranks and rule != MARGINALS):
+    if rule.code or loss.is_tabled or not (rule.outputs.has_groups or rule == MARGINALS):
         return 0
     if isinstance(rule, Threshold) or rule == MODE or (rule == CLR and loss in (SUBSET, JACCARD)):
         return 8
-    return 6 if rule.symmetric and not (rule.ranks or rule.two_stages) else 4
+    return 6 if rule.symmetric and rule.outputs.has_groups and not rule.two_stages else 4

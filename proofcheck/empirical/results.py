@@ -7,7 +7,7 @@ from typing import Any
 
 from proofcheck.data.reading import Reading
 from proofcheck.model.distribution import Distribution
-from proofcheck.model.outputs import Output, output_json
+from proofcheck.model.outputs import SETS, Output, Outputs, outputs_stored_as
 from proofcheck.notebook import ShownInNotebook
 
 POOLED = (
@@ -40,13 +40,14 @@ class RuleResult:
     regret_bounds: Mapping[str, tuple[Fraction, Fraction]] = field(default_factory=dict)
     worst_case: Mapping[str, Fraction] = field(default_factory=dict)  # where it is cheap
     note: str | None = None
+    outputs: Outputs = field(default=SETS, repr=False, compare=False)
 
     def to_json(self) -> dict[str, Any]:
         def exact(figures: Mapping[str, Fraction | None]) -> dict[str, str | None]:
             return {loss: None if x is None else str(x) for loss, x in figures.items()}
 
         return {
-            "prediction": self.prediction and output_json(self.prediction),
+            "prediction": self.prediction and self.outputs.to_json(self.prediction),
             "tied": self.tied,
             "risk": exact(self.risk),
             "regret": exact(self.regret),
@@ -69,6 +70,7 @@ class RuleResult:
             {loss: (Fraction(low), Fraction(high)) for loss, (low, high) in bounds},
             exact("worst_case"),
             saved.get("note"),
+            outputs_stored_as(saved["prediction"] or ""),
         )
 
     def shown(self, loss: str) -> str:

@@ -122,16 +122,13 @@ def order_of(ranking: Ranking) -> list[int]:
     return sorted(range(len(ranking)), key=lambda label: ranking[label])
 
 
-def is_ranking(output: Output) -> bool:
-    return outputs_having(output) == RANKINGS
-
-
 def spelt(labelling: Labelling) -> str:
     return "".join(map(str, labelling))
 
 
-def output_json(output: Output) -> str | list[int]:
-    return outputs_having(output).to_json(output)
+def outputs_stored_as(saved: str | list[int]) -> Outputs:
+    """Return the outputs whose `to_json` wrote this: a string of bits, or a list of ranks."""
+    return SETS if isinstance(saved, str) else RANKINGS
 
 
 def possible_hits(n: int, relevant: int, predicted: int) -> range:

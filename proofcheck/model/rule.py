@@ -129,10 +129,6 @@ class Rule(ABC):
         """A rule for the set of the labels that this one ranks highest, if that is linear."""
         return None
 
-    @property
-    def ranks(self) -> bool:
-        return not self.outputs.has_groups
-
     def all_decisions(self, n: int) -> Iterable[Decision]:
         firsts = list(all_labellings(n)) if self.two_stages else [()]
         return (Decision(output, first) for output in self.outputs.every(n) for first in firsts)

@@ -10,7 +10,15 @@ from counterexamples.shrinking import shrink
 from proofcheck.model.arithmetic import UNBOUNDED, bound_from_text
 from proofcheck.model.distribution import Distribution
 from proofcheck.model.exact import ExactStatistics
-from proofcheck.model.outputs import RANKINGS, SETS, Labelling, Output, Outputs, ranking_of
+from proofcheck.model.outputs import (
+    RANKINGS,
+    SETS,
+    Labelling,
+    Output,
+    Outputs,
+    outputs_stored_as,
+    ranking_of,
+)
 from proofcheck.model.question import Question
 from proofcheck.model.rules.sorting import Sorting
 from proofcheck.notebook import ShownInNotebook
@@ -82,7 +90,7 @@ class Witness(ShownInNotebook):
             Fraction(saved["epsilon"]),
             _estimate_from(saved["estimate"]) if "estimate" in saved else None,
             bound_from_text(saved["ratio"]) if "ratio" in saved else None,
-            SETS if isinstance(saved["prediction"], str) else RANKINGS,
+            outputs_stored_as(saved["prediction"]),
         )
 
 

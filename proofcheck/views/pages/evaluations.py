@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from proofcheck.data.reading import listed
 from proofcheck.empirical.results import Evaluation, RuleResult, Summary
-from proofcheck.model.outputs import is_ranking, spelt
+from proofcheck.model.outputs import RANKINGS, spelt
 from proofcheck.views.blocks import Block, Bullets, Paragraph, Table, aside, section, title
 
 MAX_NAMES = 12  # in one list
@@ -53,7 +53,7 @@ def _risks_and_regrets(found: Summary, losses: tuple[str, ...]) -> Iterator[Bloc
 def _predicted(found: Summary, result: RuleResult) -> str:
     if (h := result.prediction) is None:
         return f"left out: {result.note}"
-    if is_ranking(h):
+    if result.outputs == RANKINGS:
         text = "in order: " + listed([name for _, name in sorted(zip(h, found.labels))], MAX_NAMES)
     else:
         bits = f"{spelt(h)}: " if len(h) <= MAX_NAMES else ""
