@@ -17,10 +17,10 @@ if TYPE_CHECKING:
     from .model.evaluation import Prediction, bayes_optimum, predict, regret, risk
     from .papers.index import check, claims
     from .prover.guessing import guess_formula
-    from .prover.past_limit import worst_case
     from .prover.proving import prove
     from .prover.theorem import Theorem
     from .prover.transfers import Transfer, transfer
+    from .prover.worst_case import worst_case
     from .simulation.controls import measure_controls
     from .simulation.results import Simulation
     from .simulation.run import simulate
@@ -87,7 +87,7 @@ _HOMES = {
     "prover.guessing": ("guess_formula",),
     "worstcase.result": ("WorstCase",),
     "worstcase.search": ("search",),
-    "prover.past_limit": ("worst_case",),
+    "prover.worst_case": ("worst_case",),
     "worstcase.witness": ("Witness",),
 }
 

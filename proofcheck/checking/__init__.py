@@ -28,7 +28,7 @@ from proofcheck.model.rules.labelwise import Threshold
 from proofcheck.model.statistics import Quantity, Statistics
 from proofcheck.model.working import marginals_line, risk_line
 from proofcheck.smt import Truth, all_of, any_of, either, implies, negation
-from proofcheck.symbolic.constructions import Atom, Construction, Independently, Relevant
+from proofcheck.symbolic.constructions import Component, Construction, Independently, Relevant
 from proofcheck.symbolic.instance import Instance
 from proofcheck.symbolic.lower_bounds import excess, statistics_of
 from proofcheck.symbolic.proof import Proof
@@ -50,7 +50,7 @@ from proofcheck.worstcase.result import interval
 
 from .by_size import (
     Implication,
-    Unsettled,
+    SizeUndecided,
     breaking,
     exhaustively,
     for_every_distribution,
@@ -102,8 +102,8 @@ __all__ = [
     "SUBSET",
     "VOTES",
     "Approaches",
-    "Atom",
     "Claim",
+    "Component",
     "Construction",
     "Counterexample",
     "Decision",
@@ -136,6 +136,7 @@ __all__ = [
     "Run",
     "SetLoss",
     "Sides",
+    "SizeUndecided",
     "Source",
     "Statistics",
     "Step",
@@ -143,7 +144,6 @@ __all__ = [
     "Term",
     "Threshold",
     "Truth",
-    "Unsettled",
     "Values",
     "Verdict",
     "agrees",

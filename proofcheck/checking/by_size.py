@@ -27,7 +27,7 @@ T = TypeVar("T")
 SECONDS = 30  # for each question to Z3
 
 
-class Unsettled(Exception):
+class SizeUndecided(Exception):
     """One size could not be decided."""
 
 
@@ -37,7 +37,7 @@ def size_by_size(
     """`flaw` settles one size. `what` names the instances, as in "every graph"."""
     shown = []
     for n in run.clock.each(run.sizes, f"checking {what}"):
-        with suppress(Unsettled):
+        with suppress(SizeUndecided):
             found = flaw(n)
             shown.append(Shown(holds=not found, n=n, by=found))
             if found:
@@ -69,7 +69,7 @@ def exhaustively(
                 return replace(found, instance=instance)
             met += 1
         if not met or run.clock.cuts > cuts:
-            raise Unsettled
+            raise SizeUndecided
         return None
 
     return replace(size_by_size(run, what, "exhaustive", first_flaw), flaw=flaw)
@@ -111,7 +111,7 @@ def for_every_distribution(
             return None
         if not fails(table):
             if independent:  # a root was rounded
-                raise Unsettled
+                raise SizeUndecided
             raise InternalError(f"exact arithmetic rejects Z3's counterexample {table}")
         return next(broken(Distribution(table if independent else shrink(table, fails))))
 
@@ -139,5 +139,5 @@ def breaking(
         answers.append(answer)
     met = (ask([*definitions, part.premise], SECONDS)[0] == "sat" for part in parts)
     if answers.count("unsat") < len(parts) or not any(met):
-        raise Unsettled
+        raise SizeUndecided
     return None

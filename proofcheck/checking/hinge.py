@@ -9,7 +9,7 @@ from proofcheck.model.distribution import Distribution
 from proofcheck.model.outputs import Labelling, all_labellings, spelt
 from proofcheck.smt import Truth, all_of, any_of, rational, run_solver
 
-from .by_size import SECONDS, Unsettled
+from .by_size import SECONDS, SizeUndecided
 from .run import Run
 
 Margin = Callable[[Labelling, Labelling], Fraction]  # of the truth and a rival; 0 if they are equal
@@ -38,9 +38,9 @@ def least_hinge_risk(
         solver.add(*(loss >= margin(y, rival) + scores[rival] - scores[y] for rival in scores))
     least = solver.minimize(sum(mass * losses[y] for y, mass in P.masses.items()))
     if run_solver(solver, run.clock.allowance(SECONDS)) != "sat":
-        raise Unsettled
+        raise SizeUndecided
     model = solver.model()
     found = {y: rational(model.eval(score, model_completion=True)) for y, score in scores.items()}
     if (risk := hinge_risk(margin, P, found)) != Fraction(str(least.value())):
-        raise Unsettled
+        raise SizeUndecided
     return risk

@@ -37,7 +37,7 @@ from proofcheck.worstcase.supremum import certify
 
 from .dependence import strongest_dependencies
 from .results import POOLED, Evaluation, RuleResult
-from .timing import OUT_OF_TIME, OutOfTime, TimedStatistics
+from .timing import OUT_OF_TIME, TimedStatistics, TimeIsUp
 
 RULES = ("br", "mode", "cc", "dbr", "gfm", "optimal:jaccard", "clr", "marginals", "rpc")
 LOSSES = (
@@ -139,7 +139,7 @@ def _prediction(rule: Rule, statistics: TimedStatistics) -> Prediction | str:
     rule.require_size(statistics.n)
     try:
         return prediction_on(rule, statistics)
-    except (LimitError, OutOfTime) as error:
+    except (LimitError, TimeIsUp) as error:
         return str(error)
 
 

@@ -15,7 +15,7 @@ from proofcheck.progress import Clock
 OUT_OF_TIME = "the time was up"
 
 
-class OutOfTime(BaseException):
+class TimeIsUp(BaseException):
     """The time is up. This is not an `Exception`, so that a user's own rule cannot swallow it."""
 
 
@@ -51,4 +51,4 @@ class TimedStatistics(ExactStatistics):
     def _require_time(self) -> None:
         if not self._clock.allowance(1):
             self._clock.cuts += 1
-            raise OutOfTime(OUT_OF_TIME)
+            raise TimeIsUp(OUT_OF_TIME)

@@ -36,7 +36,7 @@ from .outputs import (
     all_labellings,
     possible_hits,
 )
-from .registry import Family, Registry, is_own
+from .registry import Registry, WithArgument, is_own
 
 COUNTS = ("tp", "fp", "fn", "tn", "n")
 
@@ -319,9 +319,9 @@ LOSSES = Registry[Loss](
         ),
     ],
     [
-        Family("fbeta", ":", "2", _fbeta),
-        Family.counted("precision", "@", _precision),
-        Family.counted("recall", "@", _recall),
+        WithArgument("fbeta", ":", "2", _fbeta),
+        WithArgument.counted("precision", "@", _precision),
+        WithArgument.counted("recall", "@", _recall),
     ],
 )
 

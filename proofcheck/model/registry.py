@@ -29,7 +29,7 @@ T = TypeVar("T", bound=Named, covariant=True)
 
 
 @dataclass(frozen=True)
-class Family(Generic[T]):
+class WithArgument(Generic[T]):
     """Entries that take an argument, as `top:2` does."""
 
     name: str
@@ -38,7 +38,9 @@ class Family(Generic[T]):
     build: Callable[[str], T]
 
     @classmethod
-    def counted(cls, name: str, separator: str, build: Callable[[str, int], T]) -> "Family[T]":
+    def counted(
+        cls, name: str, separator: str, build: Callable[[str, int], T]
+    ) -> "WithArgument[T]":
         """A family whose argument is a number of labels. `build` takes the full name and that."""
 
         def with_count(argument: str) -> T:
@@ -58,7 +60,7 @@ class Family(Generic[T]):
 class Registry(Generic[T]):
     kind: str
     entries: Sequence[T]
-    families: Sequence[Family[T]]
+    families: Sequence[WithArgument[T]]
 
     def __iter__(self) -> Iterator[T]:
         """Every entry, and an example of each family."""

@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
+from proofcheck.kernel.all_n.certificate import RegretCertificate
 from proofcheck.kernel.all_n.definitions import Subject
+from proofcheck.kernel.check import read
 from proofcheck.kernel.reading import FORMAT
 from proofcheck.kernel.verdict import AtSize, Evidence, Judgement, RegretStatement
 from proofcheck.model.arithmetic import bound_at
@@ -31,13 +33,19 @@ def certificate_text(
     return "\n".join(lines) + "\n"
 
 
+def regret_certificate(text: str | None) -> RegretCertificate:
+    certificate = read(str(text))
+    assert isinstance(certificate, RegretCertificate)
+    return certificate
+
+
 def at_size(theorem: Theorem, n: int, bound: Fraction | None = None) -> WorstCase:
     """The worst case at one n >= `theorem.start`, certified by the theorem's bounds."""
     assert theorem.lower
     family = next(
-        w
-        for w in theorem.proof()["witnesses"]
-        if n == w["from"] or (w["step"] and n > w["from"] and (n - w["from"]) % w["step"] == 0)
+        x
+        for x in regret_certificate(theorem.certificate).families
+        if n == x.start or (x.step and n > x.start and (n - x.start) % x.step == 0)
     )
     subject, lower = Subject(**names_of(theorem)), bound_at(theorem.lower, n)
     witness = witness_at_size(subject, family, n, bool(theorem.tie_free), above=bound)

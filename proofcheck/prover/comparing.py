@@ -12,7 +12,7 @@ from proofcheck.kernel.limits import MAX_PERIOD
 from proofcheck.model.arithmetic import bound_at
 
 
-class Comparison(NamedTuple):
+class ServedBound(NamedTuple):
     """A proof of an upper bound that serves a claimed bound from `start` on."""
 
     start: int
@@ -41,12 +41,12 @@ def _exceeds(formula: str, bound: str, n: int) -> bool:
         return False
 
 
-def compared(proof: dict[str, Any], bound: str, start: int) -> Comparison | None:
+def compared(proof: dict[str, Any], bound: str, start: int) -> ServedBound | None:
     """The proof, with the fields that let the kernel see its bound below this one."""
     first, formulas = max(start, proof["from"]), [parse(x, ["n"]) for x in (proof["bound"], bound)]
     periods = range(proof["period"], MAX_PERIOD + 1, proof["period"])
     for extra, period in product((0, 2, 8, 64, 1024), periods):
         with suppress(kernel.Rejected):
             compare_bounds(formulas[0], formulas[1], first, first + extra, period)
-            return Comparison(first, proof | {"steady": first + extra, "period": period})
+            return ServedBound(first, proof | {"steady": first + extra, "period": period})
     return None

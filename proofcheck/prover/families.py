@@ -7,7 +7,7 @@ labels in each group. The best masses on those atoms are computed for a run of n
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations, permutations, product
 from typing import Any, NamedTuple
@@ -61,22 +61,16 @@ Shape = tuple[Line, ...]  # the sizes of b, e, m and z
 Counts = tuple[Line, ...]  # of the relevant labels in each group that is not empty
 
 
-@dataclass(frozen=True)
-class Family:
-    """Witnesses for the large n of one remainder, without their nudge, and their regret."""
+class Candidates(NamedTuple):
+    """These families, in the kernel's format, may serve the large n of one remainder.
+
+    They all tend to one limit, whose regret is `value`. Each breaks its ties in another way.
+    """
 
     remainder: int
     step: int
-    groups: list[dict[str, Any]]
-    masses: dict[tuple[str, ...], str]
-    nudge: dict[tuple[str, ...], str]  # one that broke the ties at one n
+    variants: list[dict[str, Any]]
     value: str
-
-    def variants(self) -> Iterator[dict[str, Any]]:
-        """The family in the kernel's format, with each nudge that may break its ties."""
-        prediction = tuple(group["size"] if group["predicted"] else "0" for group in self.groups)
-        for nudge in {}, {prediction: "1"}, self.nudge:
-            yield {"groups": self.groups, "atoms": list(_atoms(self.masses, nudge))}
 
 
 def _atoms(limit: dict[tuple[str, ...], str], nudge: dict[tuple[str, ...], str]) -> Iterator[Any]:
@@ -87,7 +81,7 @@ def _atoms(limit: dict[tuple[str, ...], str], nudge: dict[tuple[str, ...], str])
         yield {"relevant": list(counts), "mass": [mass, slope] if nudge else [mass]}
 
 
-def find_families(question: Question, clock: Clock) -> tuple[list[Family], str] | None:
+def find_families(question: Question, clock: Clock) -> tuple[list[Candidates], str] | None:
     """A family for each remainder of n, and one formula for their regret."""
     subject = Subject(**question.names)
     if not (best := _best(replace(question, n=LARGE), _shapes(question, subject, LARGE), clock)):
@@ -210,7 +204,7 @@ def _merit(found: Approach) -> tuple[Fraction, bool, bool]:
     return found.value, max(sides) <= FEW, found.tie_free
 
 
-def _generalised(shape: Shape, found: Approach, step: int, clock: Clock) -> Family | None:
+def _generalised(shape: Shape, found: Approach, step: int, clock: Clock) -> Candidates | None:
     question = found.region.question
     sizes = [size for size in shape if size.at(question.n)]
 
@@ -241,7 +235,12 @@ def _generalised(shape: Shape, found: Approach, step: int, clock: Clock) -> Fami
                 tuple(map(str, atom)): mass for atom, mass in zip(atoms, masses) if mass != "0"
             }
             nudge = {tuple(map(str, lifted(cell))): str(mass) for cell, mass in found.nudge.items()}
-            return Family(question.n % step, step, groups, limit, nudge, value)
+            prediction = tuple(
+                str(group["size"]) if group["predicted"] else "0" for group in groups
+            )
+            nudges = [{}, {prediction: "1"}, nudge]
+            variants = [{"groups": groups, "atoms": list(_atoms(limit, x))} for x in nudges]
+            return Candidates(question.n % step, step, variants, value)
     return None
 
 

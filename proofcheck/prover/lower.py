@@ -1,10 +1,9 @@
 """A proof of a lower bound: witnesses that the kernel accepts, for each n from some start on."""
 
-import json
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 from proofcheck.kernel.algebra import Ratio
 from proofcheck.kernel.all_n import certificate
@@ -12,13 +11,15 @@ from proofcheck.kernel.all_n.definitions import Subject
 from proofcheck.kernel.all_n.lower import CHOICE, Mixture, Rivals, require_reached
 from proofcheck.kernel.all_n.splits import Goal
 from proofcheck.kernel.all_n.upper import in_progression
+from proofcheck.kernel.check import read
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.expression import parse
+from proofcheck.kernel.one_n import certificate as one_n
 from proofcheck.model.question import Question
 from proofcheck.progress import Clock
 from proofcheck.worstcase.result import WorstCase
 
-from .families import LARGE, Family, find_families
+from .families import LARGE, Candidates, find_families
 from .splitting import Stuck, find_splits
 
 Witness = dict[str, Any]  # in the kernel's format
@@ -93,7 +94,7 @@ def prove_lower_bound(
     for n in reversed(range(question.n, start)):
         if witnesses[n % len(families)]["from"] <= n:
             tie_free = True
-        elif single := checker.for_one_n(families[n % len(families)].variants(), n, solved):
+        elif single := checker.for_one_n(families[n % len(families)].variants, n, solved):
             witnesses.append(single[0])
             tie_free = single[1]
         else:
@@ -108,12 +109,12 @@ class _Checker:
     formula: str
     clock: Clock
 
-    def for_large_n(self, family: Family, least: int) -> tuple[Witness, bool]:
+    def for_large_n(self, family: Candidates, least: int) -> tuple[Witness, bool]:
         """The family from its earliest start. It should break its ties, if it can for large n."""
         starts = [n for n in range(least, least + LARGE) if n % family.step == family.remainder]
         for tie_free in True, False:
             for start in self.clock.each(starts, "checking witnesses"):
-                for variant in family.variants():
+                for variant in family.variants:
                     if witness := self._accepted(variant, start, family.step, tie_free):
                         return witness, tie_free
         raise Stuck(f"the witnesses for {self.formula} are not seen to be valid for every large n")
@@ -147,18 +148,19 @@ def _then_the_solvers(
 ) -> Iterator[Witness]:
     yield from variants
     if (worst := solved(n)) and worst.certificate:
-        found = json.loads(worst.certificate)["witness"]
-        places = [[label - 1 for label in group] for group in found["groups"]]
+        found = read(worst.certificate)
+        assert isinstance(found, one_n.CertificateAtOneN)
+        witness = cast(one_n.Witness, found.witness)  # independent labels never come here
+        h, g = witness.case.prediction, witness.case.rival
         groups = [
-            {
-                "size": str(len(group)),
-                "predicted": found["prediction"][group[0]] == "1",
-                "rival": found["rival"][group[0]] == "1",
-            }
-            for group in places
+            {"size": str(len(group)), "predicted": bool(h[group[0]]), "rival": bool(g[group[0]])}
+            for group in witness.groups
         ]
         atoms = [
-            {"relevant": [str(sum(int(y[i]) for i in group)) for group in places], "mass": mass}
-            for y, mass in found["masses"].items()
+            {
+                "relevant": [str(sum(y[i] for i in group)) for group in witness.groups],
+                "mass": list(map(str, mass)),
+            }
+            for y, mass in witness.masses.items()
         ]
         yield {"groups": groups, "atoms": atoms}

@@ -28,7 +28,7 @@ from proofcheck.worstcase.result import WorstCase, about_rounding, warn_of_sizes
 from proofcheck.worstcase.supremum import certify
 
 from .certificates import at_size, certificate_text, judged_by_theorems
-from .comparing import Comparison, compared, first_excess
+from .comparing import ServedBound, compared, first_excess
 from .guessing import guess_within
 from .lower import LowerBound, prove_lower_bound
 from .splitting import Stuck
@@ -261,7 +261,7 @@ class Prover:
 
     def _upper_bounds_below(
         self, bound: str, start: int, exact: dict[str, Any] | None
-    ) -> Iterator[Comparison]:
+    ) -> Iterator[ServedBound]:
         """Proofs of the bound, through the supremum or directly. The earliest start comes first."""
         if self.obstacle_to_any_proof:
             return

@@ -30,7 +30,7 @@ from proofcheck.worstcase.supremum import certify, certify_own
 from .certificates import at_size
 from .comparing import first_excess
 from .guessing import guess_with_exceptions
-from .past_limit import require_answerable, theorem_for
+from .worst_case import require_answerable, theorem_for
 
 if TYPE_CHECKING:
     from proofcheck.worstcase.smt.second_opinion import SecondOpinion

@@ -42,7 +42,7 @@ class Independently(NamedTuple):
 Pattern = Relevant | Independently
 
 
-class Atom(NamedTuple):
+class Component(NamedTuple):
     """With this mass in all, each group follows its pattern, independently of the others."""
 
     mass: Term
@@ -55,7 +55,7 @@ class Construction:
 
     name: str
     groups: Mapping[str, Term]  # the name and size of each, in label order
-    atoms: Sequence[Atom]
+    atoms: Sequence[Component]
     conditions: Sequence[Condition]
     epsilon_max: Term
     below: Sequence[tuple[Term, Term]] = ()  # further reals, each from 0 to under its bound
@@ -95,7 +95,7 @@ class Construction:
             if isinstance(first, Independently) and set(others) <= {first}
         }
 
-        def relevant(atom: Atom) -> str:
+        def relevant(atom: Component) -> str:
             parts = zip(self.groups, atom.patterns)
             named = [_in_words(g, p) for g, p in parts if p is not Relevant.NONE and g not in apart]
             return " with ".join(named) or "none of them"
@@ -124,7 +124,7 @@ class Construction:
         return Construction(
             self.name,
             {name: put(size) for name, size in self.groups.items()},
-            [Atom(put(atom.mass), tuple(map(pattern, atom.patterns))) for atom in self.atoms],
+            [Component(put(atom.mass), tuple(map(pattern, atom.patterns))) for atom in self.atoms],
             list(map(put, self.conditions)),
             put(self.epsilon_max),
             [(symbol, put(bound)) for symbol, bound in self.below if symbol not in values],

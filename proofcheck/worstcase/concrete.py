@@ -8,14 +8,16 @@ from fractions import Fraction
 from itertools import pairwise
 
 from proofcheck.errors import InternalError, LimitError
+from proofcheck.kernel.all_n.certificate import Atom
+from proofcheck.kernel.one_n.definitions import HALF
 from proofcheck.model.distribution import Distribution
 from proofcheck.model.evaluation import prediction_on
 from proofcheck.model.exact import ExactStatistics
 from proofcheck.model.outputs import Labelling, Output
-from proofcheck.worstcase.grouped import Atom, GroupedWitness
+from proofcheck.worstcase.grouped import GroupedWitness
 from proofcheck.worstcase.lp.approach import Approach
 from proofcheck.worstcase.lp.feasible import spread_out
-from proofcheck.worstcase.lp.region import HALF, contest
+from proofcheck.worstcase.lp.region import contest
 from proofcheck.worstcase.lp.space import Point, Space
 from proofcheck.worstcase.witness import AnyWitness, Witness, near, witness_for
 

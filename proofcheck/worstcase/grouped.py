@@ -5,22 +5,17 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import accumulate, combinations, product
 from math import comb, prod
-from typing import Any, NamedTuple
+from typing import Any
 
 from proofcheck.errors import LimitError
+from proofcheck.kernel.all_n.certificate import Atom
 from proofcheck.model.arithmetic import bound_from_text
 from proofcheck.model.distribution import Distribution
 from proofcheck.model.outputs import SETS, Labelling, spelt
 from proofcheck.notebook import ShownInNotebook
 
 MAX_LISTED_BITS = 200_000
-
-
-class Atom(NamedTuple):
-    """The mass is spread evenly over the labellings with so many relevant labels in each group."""
-
-    relevant: tuple[int, ...]
-    mass: Fraction
+AtomAtOneN = Atom[int, Fraction]
 
 
 @dataclass(frozen=True)
@@ -35,7 +30,7 @@ class GroupedWitness(ShownInNotebook):
     outputs = SETS
 
     groups: tuple[int, ...]
-    atoms: tuple[Atom, ...]
+    atoms: tuple[AtomAtOneN, ...]
     prediction: Labelling
     best: Labelling
     regret: Fraction
@@ -68,7 +63,7 @@ class GroupedWitness(ShownInNotebook):
                 masses[y] = masses.get(y, 0) + atom.mass / self._labellings_in(atom)
         return Distribution(masses)
 
-    def _labellings_in(self, atom: Atom) -> int:
+    def _labellings_in(self, atom: AtomAtOneN) -> int:
         return prod(map(comb, self.groups, atom.relevant))
 
     def labels_of_groups(self) -> list[str]:

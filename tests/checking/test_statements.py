@@ -22,7 +22,7 @@ from proofcheck.model.losses import JACCARD, SUBSET
 from proofcheck.model.rules import BR
 from proofcheck.progress import Clock
 from proofcheck.prover.proving import Prover
-from proofcheck.symbolic.constructions import Atom, Construction, Relevant
+from proofcheck.symbolic.constructions import Component, Construction, Relevant
 from proofcheck.symbolic.proof import Proof
 from proofcheck.symbolic.terms import HALF, epsilon, n, whole
 
@@ -31,9 +31,9 @@ EITHER = Construction(
     "Q",
     groups={"A": 1, "B": n - 1},
     atoms=[
-        Atom(HALF - epsilon, (ALL, NONE)),
-        Atom(HALF - epsilon, (NONE, ALL)),
-        Atom(2 * epsilon, (NONE, NONE)),
+        Component(HALF - epsilon, (ALL, NONE)),
+        Component(HALF - epsilon, (NONE, ALL)),
+        Component(2 * epsilon, (NONE, NONE)),
     ],
     conditions=[n >= 2],
     epsilon_max=Rational(1, 10),

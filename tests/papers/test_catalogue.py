@@ -30,7 +30,7 @@ from proofcheck.papers.mello2021.chapter_5.table_1 import PRINTED, column_sum
 from proofcheck.papers.mello2021.constructions import P_BAR, P_HAT
 from proofcheck.papers.menon2019 import measures
 from proofcheck.progress import Clock
-from proofcheck.symbolic.constructions import Atom
+from proofcheck.symbolic.constructions import Component
 from proofcheck.symbolic.terms import epsilon, n
 from reductions import CLIQUE_TO_MAX2SL, CLIQUE_TO_MVB
 
@@ -42,7 +42,7 @@ def moved(construction, mass, source, target):
     """The construction with some mass taken from one atom to another."""
     atoms = list(construction.atoms)
     for place, change in (source, -mass), (target, mass):
-        atoms[place] = Atom(atoms[place].mass + change, atoms[place].patterns)
+        atoms[place] = Component(atoms[place].mass + change, atoms[place].patterns)
     return replace(construction, atoms=atoms, epsilon_max=construction.epsilon_max / 2)
 
 

@@ -22,7 +22,7 @@ from proofcheck.errors import InputError, ProofcheckError
 from proofcheck.jobs.processes import serve
 from proofcheck.model.arithmetic import bound_from_text
 from proofcheck.model.own.function import blaming
-from proofcheck.model.own.loading import Program, run_file, run_program
+from proofcheck.model.own.loading import UsersCode, run_file, run_program
 from proofcheck.model.own.running import stopping_users_code
 from proofcheck.model.question import Setting, pose
 from proofcheck.progress import Clock
@@ -43,7 +43,7 @@ class Server:
     def load(self, clock: Clock, file: str, program: Json | None) -> Json:
         """Run the program, and return its tables with the name of each function in its place."""
         if program:
-            loaded = Program.from_json(program)
+            loaded = UsersCode.from_json(program)
             members = blaming(file, lambda: run_program(loaded))
         else:
             loaded, members = blaming(file, lambda: run_file(file))
@@ -121,7 +121,7 @@ def _plain(value: Any) -> Any:
 
 
 @contextmanager
-def _naming_lines(program: Program, members: dict[str, Any]) -> Iterator[None]:
+def _naming_lines(program: UsersCode, members: dict[str, Any]) -> Iterator[None]:
     try:
         yield
     except Mistake as mistake:

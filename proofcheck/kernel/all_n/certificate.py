@@ -1,7 +1,7 @@
 """The file format for all n. Reading checks shape alone: nothing read here is believed."""
 
 from dataclasses import dataclass
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from ..errors import Rejected, quoted
 from ..expression import Expression, parse
@@ -17,6 +17,8 @@ from ..limits import (
 from ..reading import fields, given_in, typed
 
 SIZES = ["b", "e", "m", "z"]
+Count = TypeVar("Count")
+Mass = TypeVar("Mass")
 
 
 @dataclass(frozen=True)
@@ -98,9 +100,14 @@ class FamilyGroup(NamedTuple):
     in_rival: bool
 
 
-class Atom(NamedTuple):
-    relevant: list[Expression]  # in each group
-    mass: list[Expression]  # the coefficient of each power of ε
+class Atom(NamedTuple, Generic[Count, Mass]):
+    """The mass is spread evenly over the labellings with so many relevant labels in each group."""
+
+    relevant: tuple[Count, ...]
+    mass: Mass
+
+
+FamilyAtom = Atom[Expression, list[Expression]]  # its mass has a coefficient for each power of ε
 
 
 @dataclass(frozen=True)
@@ -110,7 +117,7 @@ class Family:
     start: int
     step: int
     groups: dict[str, FamilyGroup]
-    atoms: list[Atom]
+    atoms: list[FamilyAtom]
     splits: Splits
 
 
@@ -225,12 +232,12 @@ def _group(value: Any) -> FamilyGroup:
     return FamilyGroup(_formula(value["size"]), predicted, in_rival)
 
 
-def _atom(value: Any, groups: int) -> Atom:
+def _atom(value: Any, groups: int) -> FamilyAtom:
     fields(value, "an atom", "relevant mass")
     if len(typed(value["relevant"], list, "an atom's counts")) != groups:
         raise Rejected(f"an atom needs a count for each of the {groups} groups")
     mass = _listed(value["mass"], "the coefficients of a mass", MAX_DEGREE + 1)
-    return Atom(list(map(_formula, value["relevant"])), list(map(_formula, mass)))
+    return Atom(tuple(map(_formula, value["relevant"])), list(map(_formula, mass)))
 
 
 def _formula(value: Any, *variables: str) -> Expression:

@@ -18,7 +18,7 @@ from proofcheck.model.arithmetic import simplest_between
 from proofcheck.model.outputs import SETS, Labelling, Output, Outputs, outputs_having
 from proofcheck.model.statistics import Quantity, Statistics
 
-from .loading import Program, run_file, run_program
+from .loading import UsersCode, run_file, run_program
 from .number import ROUNDED
 from .running import Stopped, in_users_code
 from .view import View
@@ -35,7 +35,7 @@ class UserFunction:
     name: str  # FILE.py:FUNCTION, without the folder
     call: Callable[..., Any]
     file: str
-    origin: tuple[Program, str] | None = field(default=None, repr=False)  # if it was loaded
+    origin: tuple[UsersCode, str] | None = field(default=None, repr=False)  # if it was loaded
     # The sizes of the floats that were taken for a nearby fraction. A rule's count as 1.
     rounded: set[float] = field(default_factory=set, repr=False, compare=False)
 
@@ -59,7 +59,7 @@ class UserFunction:
         return cls(_name_for(file, name), members[name], file, (program, name))
 
     @classmethod
-    def _reload(cls, program: Program, name: str) -> "UserFunction":
+    def _reload(cls, program: UsersCode, name: str) -> "UserFunction":
         members = blaming(program.file, lambda: run_program(program))
         return cls(_name_for(program.file, name), members[name], program.file, (program, name))
 

@@ -19,7 +19,7 @@ _LOCK = threading.RLock()  # loading changes the interpreter's import path
 _HELPERS: set[str] = set()  # modules that an earlier file imported, which may since have changed
 
 
-class Program(NamedTuple):
+class UsersCode(NamedTuple):
     """A file, and the name, file and text of each of the user's modules that it imports."""
 
     file: str
@@ -32,25 +32,25 @@ class Program(NamedTuple):
         return self._asdict() | {"source": self.source.hex(), "helpers": helpers}
 
     @classmethod
-    def from_json(cls, saved: dict[str, Any]) -> "Program":
+    def from_json(cls, saved: dict[str, Any]) -> "UsersCode":
         helpers = tuple((name, file, bytes.fromhex(text)) for name, file, text in saved["helpers"])
         return cls(saved["file"], saved["folder"], bytes.fromhex(saved["source"]), helpers)
 
 
-def run_file(file: str) -> tuple[Program, dict[str, Any]]:
+def run_file(file: str) -> tuple[UsersCode, dict[str, Any]]:
     """The program as it is now on disk, and the names that it defines."""
-    program = Program(file, str(Path(file).resolve().parent), read_bytes(Path(file)))
+    program = UsersCode(file, str(Path(file).resolve().parent), read_bytes(Path(file)))
     finder = _Helpers(program)
     members = _run(program, finder)
     helpers = tuple((name, *found) for name, found in finder.sources.items())
     return program._replace(helpers=helpers), members
 
 
-def run_program(program: Program) -> dict[str, Any]:
+def run_program(program: UsersCode) -> dict[str, Any]:
     return _run(program, _Helpers(program))
 
 
-def _run(program: Program, finder: "_Helpers") -> dict[str, Any]:
+def _run(program: UsersCode, finder: "_Helpers") -> dict[str, Any]:
     module = types.ModuleType(f"proofcheck_rule_{zlib.crc32(program.source):08x}")
     module.__file__ = program.file
     with _LOCK:
@@ -72,7 +72,7 @@ def _run(program: Program, finder: "_Helpers") -> dict[str, Any]:
 class _Helpers(MetaPathFinder):
     """Reads each of the user's modules once, and never from Python's compiled cache."""
 
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: UsersCode) -> None:
         self.folder = Path(program.folder)
         self.sources = {name: (file, source) for name, file, source in program.helpers}
 

@@ -13,7 +13,7 @@ from proofcheck.model.arithmetic import as_level, tidy
 from proofcheck.model.losses import F1, as_loss
 from proofcheck.model.outputs import SETS
 from proofcheck.model.own.function import UserFunction
-from proofcheck.model.registry import Family, Registry, is_own
+from proofcheck.model.registry import Registry, WithArgument, is_own
 from proofcheck.model.rule import Rule
 
 from .best import Beam, BestTop, BlockModes, Mode, Optimal, optimal_for
@@ -63,12 +63,12 @@ RULES = Registry[Rule](
         ByMarginals("rpc-hard"),
     ],
     [
-        Family.counted("rakel", ":", BlockModes),
-        Family("threshold", ":", "1/3", _threshold),
-        Family.counted("top", ":", Top),
-        Family("optimal", ":", "jaccard", lambda argument: optimal_for(as_loss(argument))),
-        Family.counted("beam", ":", Beam),
-        Family("best-top", ":", "f1", _best_top),
+        WithArgument.counted("rakel", ":", BlockModes),
+        WithArgument("threshold", ":", "1/3", _threshold),
+        WithArgument.counted("top", ":", Top),
+        WithArgument("optimal", ":", "jaccard", lambda argument: optimal_for(as_loss(argument))),
+        WithArgument.counted("beam", ":", Beam),
+        WithArgument("best-top", ":", "f1", _best_top),
     ],
 )
 

@@ -13,8 +13,8 @@ from proofcheck.checking import (
     Finding,
     Labelling,
     Run,
+    SizeUndecided,
     Step,
-    Unsettled,
     Verdict,
     all_labellings,
     claim,
@@ -66,7 +66,7 @@ def _inconsistent_on(run: Run, margin: Margin, n: int, level: Fraction) -> Distr
             least = least_hinge_risk(run, margin, P, labellings)
             if least_hinge_risk(run, margin, P, wrong) == least:
                 return P
-    raise Unsettled
+    raise SizeUndecided
 
 
 def _by_z3(run: Run, what: str, flaw: Callable[[int], Counterexample | None]) -> Finding:

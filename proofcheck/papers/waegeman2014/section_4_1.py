@@ -18,9 +18,9 @@ from proofcheck.checking import (
     Labelling,
     Quantity,
     Run,
+    SizeUndecided,
     Statistics,
     Truth,
-    Unsettled,
     Verdict,
     all_of,
     breaking,
@@ -184,7 +184,7 @@ def theorem_5(run: Run, factor: int = 2) -> Finding:
             return None
         exact = part(n, masses[top(0, n)])
         if not exact.premise or exact.conclusion:  # a root was rounded
-            raise Unsettled
+            raise SizeUndecided
         return Counterexample("The regret falls short of the bound.", Distribution(masses))
 
     return size_by_size(run, "every such q", "smt", flaw)

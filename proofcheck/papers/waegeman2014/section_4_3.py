@@ -11,9 +11,9 @@ from proofcheck.checking import (
     Finding,
     Regret,
     Run,
+    SizeUndecided,
     Step,
     Tabulation,
-    Unsettled,
     Verdict,
     bound_at,
     claim,
@@ -53,7 +53,7 @@ def theorem_7(run: Run, bound: str = "max(0, 1/6 - 2/(n + 4))") -> Finding:
 
     def flaw(n: int) -> None:
         if _approached(n) < bound_at(bound, n):
-            raise Unsettled  # another distribution might reach it
+            raise SizeUndecided  # another distribution might reach it
 
     suprema = tuple((str(row.n), interval(row.lower, row.upper)) for row in solved.rows)
     table = Tabulation("The supremum, which the paper leaves open", ("n", "computed"), suprema)

@@ -1,9 +1,11 @@
 """The certificates in a report's folder: what each says, and the command that checks it."""
 
-import json
+import math
 from collections.abc import Mapping
-from typing import Any
 
+from proofcheck.kernel.all_n.certificate import InequalityCertificate, RegretClaim
+from proofcheck.kernel.check import Certificate, read
+from proofcheck.kernel.one_n.certificate import TransferCertificate
 from proofcheck.views.blocks import Bullets, Code, FileLink, Text
 
 KERNEL = "python -S -m kernel"
@@ -18,21 +20,26 @@ def certificate_list(certificates: Mapping[str, str]) -> Bullets:
     """They are given by file name."""
     items: list[Text] = []
     for file, text in certificates.items():
-        subject, bounds = _claimed(json.loads(text)["claim"])
+        subject, bounds = _claimed(read(text))
         command = Code(f"{KERNEL} {FOLDER}/{file}")
         items.append((certificate_link(subject, file), f": {bounds}. ", command))
     return Bullets(items)
 
 
-def _claimed(claim: Mapping[str, Any]) -> tuple[str, str]:
-    scope = f"n >= {claim['from']}" if "from" in claim else f"n = {claim['n']}"
-    if "smaller" in claim:
-        return scope, f"{claim['smaller']} <= {claim['larger']}"
-    options = [*claim["given"], claim.get("error"), "as a ratio" if claim.get("ratio") else None]
-    subject = ", ".join(filter(None, [f"{claim['rule']} under {claim['loss']}", *options, scope]))
-    if "segments" in claim:
+def _claimed(certificate: Certificate) -> tuple[str, str]:
+    """Return what a certificate is about, and what it says."""
+    if isinstance(certificate, InequalityCertificate):
+        sides = certificate.claim
+        return f"n >= {sides.start}", f"{sides.smaller} <= {sides.larger}"
+    claim = certificate.claim
+    scope = f"n >= {claim.start}" if isinstance(claim, RegretClaim) else f"n = {claim.n}"
+    options = [*claim.given, claim.error, "as a ratio" if claim.ratio else None]
+    subject = ", ".join(filter(None, [f"{claim.rule} under {claim.loss}", *options, scope]))
+    if isinstance(certificate, TransferCertificate):
         return subject, "the whole transfer function"
-    if claim["lower"] == claim["upper"]:
-        return subject, f"exactly {claim['lower']}"
-    sides = {"at least": claim["lower"], "at most": claim["upper"]}
-    return subject, " and ".join(f"{side} {bound}" for side, bound in sides.items() if bound)
+    ends = ("unbounded" if x == math.inf else x for x in (claim.lower, claim.upper))
+    lower, upper = (None if x is None else str(x) for x in ends)
+    if lower == upper:
+        return subject, f"exactly {lower}"
+    bounds = {"at least": lower, "at most": upper}
+    return subject, " and ".join(f"{side} {bound}" for side, bound in bounds.items() if bound)

@@ -1,12 +1,12 @@
 """What checking one claim found."""
 
-import json
 import math
 import re
 import shlex
 from collections.abc import Iterator
 
 from proofcheck.checking.results import Counterexample, Finding, Related, Result, Step
+from proofcheck.kernel.check import read
 from proofcheck.verdicts import Verdict
 from proofcheck.views.blocks import (
     Badge,
@@ -100,7 +100,7 @@ def _in_coq(heading: str, finding: Finding) -> Iterator[Block]:
 
 def _proof(heading: str, finding: Finding) -> Iterator[Block]:
     for part, text in finding.certificates.items():
-        yield from certificate_page(json.loads(text), with_witnesses=part == _lower_part(finding))
+        yield from certificate_page(read(text), with_witnesses=part == _lower_part(finding))
     if not finding.obligations:
         return
     shown = [o for o in finding.obligations if not o.routine or o.status != "holds"]

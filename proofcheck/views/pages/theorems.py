@@ -3,6 +3,7 @@
 import shlex
 from collections.abc import Iterator
 
+from proofcheck.prover.certificates import regret_certificate
 from proofcheck.prover.theorem import Theorem
 from proofcheck.verdicts import Verdict
 from proofcheck.views.blocks import (
@@ -32,9 +33,9 @@ def theorem_page(theorem: Theorem, explain: bool = False) -> Iterator[Block]:
         yield section("Smaller n")
         yield results_table(theorem.smaller)
     if theorem.lower and not theorem.counterexample:
-        yield from lower_bound_page(theorem.proof())
-    if explain and theorem.proof().get("upper"):
-        yield from upper_bound_page(theorem.proof())
+        yield from lower_bound_page(regret_certificate(theorem.certificate))
+    if explain and theorem.certificate:
+        yield from upper_bound_page(regret_certificate(theorem.certificate))
     if theorem.conjecture:
         yield from (section("Conjecture"), Paragraph(theorem.conjecture), Paragraph(CONJECTURE))
     yield from (section("Conventions"), Bullets(theorem.conventions))

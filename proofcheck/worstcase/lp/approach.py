@@ -10,10 +10,11 @@ from fractions import Fraction
 
 import numpy as np
 
+from proofcheck.kernel.one_n.definitions import HALF
 from proofcheck.kernel.one_n.forms import Form, Vote, combination
 from proofcheck.worstcase.lp.feasible import with_slack
 from proofcheck.worstcase.lp.program import Program
-from proofcheck.worstcase.lp.region import HALF, Region, contest
+from proofcheck.worstcase.lp.region import Region, contest
 from proofcheck.worstcase.lp.space import SLACK, Point, Space
 
 Votes = Mapping[Vote, Fraction]

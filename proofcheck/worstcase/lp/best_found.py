@@ -3,12 +3,13 @@
 from collections.abc import Mapping
 from fractions import Fraction
 
+from proofcheck.kernel.one_n.definitions import HALF
 from proofcheck.kernel.one_n.forms import Vote
 from proofcheck.model.outputs import Labelling
 from proofcheck.model.rule import Case, Decision
 from proofcheck.worstcase.lp.approach import Approach, approach, with_fixed_votes
 from proofcheck.worstcase.lp.program import TOLERANCE, Program, clearly_above
-from proofcheck.worstcase.lp.region import HALF, Region, Symmetry
+from proofcheck.worstcase.lp.region import Region, Symmetry
 
 
 class BestFound:

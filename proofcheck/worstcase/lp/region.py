@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from fractions import Fraction
 from functools import cached_property, lru_cache
-from itertools import combinations
 from typing import Literal
 
 import numpy as np
 
 from proofcheck.kernel.one_n.forms import Form, Vote, combination, of_estimate
+from proofcheck.kernel.one_n.votes import ANYWHERE, Interval, falling
 from proofcheck.model.outputs import Groups, order_of, singletons
 from proofcheck.model.question import Question
 from proofcheck.model.rule import Case, Margin
@@ -18,10 +18,7 @@ from proofcheck.worstcase.lp.program import TOLERANCE, Leaf, Program
 from proofcheck.worstcase.lp.space import SLACK, Floats, Point, Space
 
 Symmetry = Literal["average", "sort", "rival", "none"]
-Interval = tuple[Fraction, Fraction]
 Intervals = Mapping[Vote, Interval]
-
-HALF, WHOLE = Fraction(1, 2), (Fraction(0), Fraction(1))
 
 
 @lru_cache(maxsize=2)  # consecutive cases often share their space
@@ -64,12 +61,11 @@ class Region:
         return space.value(prediction, point), space.value(rival, point)
 
     def widest_intervals(self) -> Intervals:
-        intervals = dict.fromkeys(self.pairs, WHOLE)
         orders = {"sort": self.case.groups(), "rival": [order_of(self.case.rival)]}
+        known: dict[tuple[int, ...], Interval] = {}
         for order in orders.get(self.symmetry, ()) if self.pairs else ():
-            for i, j in combinations(order, 2):  # marginals fall, and the larger wins the vote
-                intervals[Vote(*sorted((i, j)))] = (HALF, WHOLE[1]) if i < j else (WHOLE[0], HALF)
-        return intervals
+            known = falling(known, tuple(order))
+        return {pair: known.get(pair, ANYWHERE) for pair in self.pairs}
 
     def program(self, intervals: Intervals, differ: Intervals | None = None) -> Program:
         """The largest regret when each vote is only known to lie in its interval.
@@ -78,7 +74,7 @@ class Region:
         """
         constraints = self.margins | self.assumptions
         for pair, interval in intervals.items():
-            differing = (differ or {}).get(pair, WHOLE)
+            differing = (differ or {}).get(pair, ANYWHERE)
             constraints |= _relaxation(self.question.n, pair, interval, differing)
         return Program(self.space, self.objective, constraints)
 
@@ -106,7 +102,7 @@ class Region:
         for pair in self.pairs:
             found[pair] = sum(
                 float(end) * weights.get(f"{kind} {_named(pair)} {side}", 0.0)
-                for kind, end in zip(("vote", "rest"), differ.get(pair, WHOLE))
+                for kind, end in zip(("vote", "rest"), differ.get(pair, ANYWHERE))
                 for side in ("low", "high")
             )
         return found

@@ -28,51 +28,51 @@ class Oracle(Protocol):
     def refuse(self, reason: str) -> NoReturn: ...
 
 
-class Ratio:
+class Quotient:
     """top/bottom, where bottom is positive on the path that is being followed."""
 
     def __init__(self, oracle: Oracle, top: Form, bottom: Form | None = None) -> None:
         self.oracle, self.top, self.bottom = oracle, top, bottom or oracle.one
 
-    def __add__(self, other: "Ratio | Fraction | int") -> "Ratio":
-        if not isinstance(other, Ratio):
-            return Ratio(self.oracle, self.top + other * self.bottom, self.bottom)
+    def __add__(self, other: "Quotient | Fraction | int") -> "Quotient":
+        if not isinstance(other, Quotient):
+            return Quotient(self.oracle, self.top + other * self.bottom, self.bottom)
         multiple = self.oracle.multiple
         for a, b in (self, other), (other, self):
             if factor := multiple(a.bottom, b.bottom):
-                return Ratio(self.oracle, a.top + factor * b.top, a.bottom)
+                return Quotient(self.oracle, a.top + factor * b.top, a.bottom)
             if (value := multiple(b.top, b.bottom)) is not None:
                 return a + value
         return self.refuse("it adds or compares ratios with different denominators")
 
-    def __mul__(self, other: "Ratio | Fraction | int") -> "Ratio":
-        if not isinstance(other, Ratio):
-            return Ratio(self.oracle, other * self.top, self.bottom)
+    def __mul__(self, other: "Quotient | Fraction | int") -> "Quotient":
+        if not isinstance(other, Quotient):
+            return Quotient(self.oracle, other * self.top, self.bottom)
         multiple = self.oracle.multiple
         for a, b in (self, other), (other, self):
             if (value := multiple(b.top, b.bottom)) is not None:
                 return a * value
             if (factor := multiple(b.top, a.bottom)) is not None:  # the two cancel
-                return Ratio(self.oracle, factor * a.top, b.bottom)
+                return Quotient(self.oracle, factor * a.top, b.bottom)
         return self.refuse("it multiplies probabilities")
 
     __radd__, __rmul__ = __add__, __mul__
 
-    def __neg__(self) -> "Ratio":
+    def __neg__(self) -> "Quotient":
         return self * -1
 
-    def __rtruediv__(self, number: int) -> "Ratio":
+    def __rtruediv__(self, number: int) -> "Quotient":
         """The caller has made sure that this ratio is positive."""
-        return Ratio(self.oracle, number * self.bottom, self.top)
+        return Quotient(self.oracle, number * self.bottom, self.top)
 
     def __gt__(self, number: int) -> bool:
         return self.oracle.is_positive((self + -number).top if number else self.top)
 
-    def pick(self, values: Sequence["Ratio | Fraction"], count: int) -> tuple[int, ...] | None:
+    def pick(self, values: Sequence["Quotient | Fraction"], count: int) -> tuple[int, ...] | None:
         """Over this ratio's denominator, the numerators are compared."""
         tops = []
         for value in values:
-            if not isinstance(value, Ratio):
+            if not isinstance(value, Quotient):
                 tops.append(value * self.bottom)
             elif factor := self.oracle.multiple(self.bottom, value.bottom):
                 tops.append(factor * value.top)

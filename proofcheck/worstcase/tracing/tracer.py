@@ -28,7 +28,7 @@ from proofcheck.progress import Clock
 from proofcheck.worstcase.lp.feasible import require_satisfiable, some_point, spread_out
 from proofcheck.worstcase.lp.space import Point, Space
 
-from .ratios import Ratio
+from .ratios import Quotient
 from .replay import NOT_DETERMINISTIC, Fork, NotTraceable, replay, require_pure, run_plainly
 
 MAX_CASES = 40_000  # paths times rivals
@@ -128,7 +128,7 @@ class _Tracer:
         try:
             with self._numbers_settled_afterwards():
                 output = self.function.run(
-                    self.space, lambda f: exact_number(Ratio(self, f)), self.rule.outputs
+                    self.space, lambda f: exact_number(Quotient(self, f)), self.rule.outputs
                 )
         except RuleFailed as error:
             run_plainly(self.rule, spread_out(self.space, self.path.point))  # raises its fault
@@ -144,7 +144,7 @@ class _Tracer:
     def _numbers_settled_afterwards(self) -> Iterator[None]:
         """A number that the rule has stored must not speak to the tracer in a later call."""
 
-        def at_point(ratio: Ratio) -> Fraction:
+        def at_point(ratio: Quotient) -> Fraction:
             top, bottom = (self.space.value(f, self.path.point) for f in (ratio.top, ratio.bottom))
             return top / (bottom or 1)
 
@@ -156,7 +156,7 @@ class _Tracer:
                     settle(number, at_point)
             self.numbers = []
 
-    # What a `Ratio` asks
+    # What a `Quotient` asks
 
     def track(self, number: Exact) -> None:
         self.numbers.append(weakref.ref(number))

@@ -13,12 +13,13 @@ from itertools import count
 from typing import NamedTuple
 
 from proofcheck.kernel.limits import MAX_SPLITS
+from proofcheck.kernel.one_n.definitions import HALF
 from proofcheck.kernel.one_n.forms import Vote
-from proofcheck.kernel.one_n.votes import narrowed
+from proofcheck.kernel.one_n.votes import ANYWHERE, narrowed
 from proofcheck.model.arithmetic import simplest_between
 from proofcheck.worstcase.lp.best_found import BestFound
 from proofcheck.worstcase.lp.program import TOLERANCE, Leaf, Program, clearly_above
-from proofcheck.worstcase.lp.region import HALF, WHOLE, Intervals, Region
+from proofcheck.worstcase.lp.region import Intervals, Region
 
 SMALLEST_GAP = 1e-5  # relative to the bound; some gaps shrink for ever and never close
 EAGERNESS = 0.7  # to split the divisor and not the vote; found by trial
@@ -68,7 +69,7 @@ class Part:
 
     def halves(self, cut: Cut) -> list["Part"]:
         def half(intervals: Intervals, side: int) -> Intervals:
-            low, high = intervals.get(cut.pair, WHOLE)
+            low, high = intervals.get(cut.pair, ANYWHERE)
             return {**intervals, cut.pair: [(low, cut.at), (cut.at, high)][side]}
 
         region, votes, differ, depth = self.region, self.intervals, self.differ, self.depth + 1
@@ -166,7 +167,7 @@ class Branching:
             return errors[pair] * float(high - low) * (reliance[pair] + 1e-4 * estimate.value)
 
         pair = max(wrong, key=importance)
-        (low, high), (least, most) = part.votes[pair], part.differ.get(pair, WHOLE)
+        (low, high), (least, most) = part.votes[pair], part.differ.get(pair, ANYWHERE)
         if low < HALF < high:  # this decides which marginal is the larger
             return Cut(pair, HALF)
         differ = region.chances_to_differ(estimate.point)[pair]
