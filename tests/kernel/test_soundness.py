@@ -19,7 +19,7 @@ from proofcheck.kernel.one_n.certificate import Case, ClaimAtOneN, Discharge, Le
 from proofcheck.kernel.one_n.forms import Event, Risk, Size, Vote
 from proofcheck.kernel.one_n.problem import Problem
 
-WITH_PATHS = ("beam:2", "best-top:f1")  # test_new_questions.py has these
+WITH_PATHS = ("beam:2", "best-top:f1")  # test_errors_and_ratios.py has these
 RULES = [rule for rule in textbook.SET_RULES + textbook.RANKING_RULES if rule not in WITH_PATHS]
 ORDERED = ("cc", "rakel:2")  # the rules that are not symmetric
 GIVEN = ["marginal <= 2/3", "marginal >= 1/4", "cardinality <= 2", "size >= 1", "size <= 2"]
