@@ -1,4 +1,4 @@
-"""Statements, verdicts and sources, and the model's words: the one import that an entry needs."""
+"""Everything that an entry of the catalogue imports: statements, verdicts, sources, the model."""
 
 from proofcheck.errors import InternalError, MissingExtra
 from proofcheck.model.arithmetic import Number, bound_at, exact

@@ -34,7 +34,7 @@ class SizeUndecided(Exception):
 def size_by_size(
     run: Run, what: str, evidence: Evidence, flaw: Callable[[int], Counterexample | None]
 ) -> Finding:
-    """`flaw` settles one size. `what` names the instances, as in "every graph"."""
+    """Call `flaw` at each size until one fails. `what` names the instances: "every graph"."""
     shown = []
     for n in run.clock.each(run.sizes, f"checking {what}"):
         with suppress(SizeUndecided):
@@ -76,7 +76,7 @@ def exhaustively(
 
 
 class Implication(NamedTuple):
-    """One part of a claim. `about` says which, to whoever explains a failure."""
+    """One part of a claim. If it fails, `about` is passed to the function that explains why."""
 
     premise: Truth
     conclusion: Truth

@@ -1,4 +1,4 @@
-"""Telling what the gate made of a stated worst case: the scope, the rows and the counterexample."""
+"""Turning the gate's verdict on a worst case into a finding, with its rows and counterexample."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -22,7 +22,7 @@ from .results import Counterexample, Established, Evidence, Finding, Row, listed
 
 @dataclass(frozen=True)
 class Dossier:
-    """All that was gathered about a statement. `cases` are the worst cases at the asked sizes."""
+    """The evidence about one statement. `cases` holds the worst cases at the sizes asked for."""
 
     statement: RegretStatement
     loss: Loss
@@ -35,7 +35,7 @@ class Dossier:
         return judged_by_theorems(self.statement, self.theorems, self.cases, self.sizes)
 
     def finding(self, proved_as: Established) -> Finding:
-        """`proved_as` is the statement in words, which only a proof may carry."""
+        """Return the gate's verdict as a finding. `proved_as` is attached only to a proof."""
         verdict, holds_at, failure = self.judgement
         plain = Finding(
             verdict=Verdict.UNDECIDED,
@@ -101,13 +101,13 @@ class Dossier:
         )
 
     def _rows(self) -> tuple[Row, ...]:
-        """Where a size was solved without ties too, that is its row if the statement is so."""
+        """Return a row for each n. A tie-free statement prefers the worst case without ties."""
         by_n = {w.n: w for w in self.cases if self.statement.tie_free or not w.without_ties}
         bound = self.statement.bound
         return tuple(Row(n, bound_at(bound, n), w.lower, w.upper) for n, w in by_n.items())
 
     def _certificates(self) -> dict[str, str]:
-        """By part. Only a theorem about an upper bound has that as its `bound`."""
+        """Return the certificates by part. A theorem with a `bound` is about the upper side."""
         found = {"upper" if x.bound else "lower": x.certificate for x in self.theorems}
         found |= {f"n{worst.n}": worst.certificate for worst in cases_in(self.theorems)}
         return {part: text for part, text in found.items() if text}
@@ -133,7 +133,7 @@ def _evidence(cases: Sequence[WorstCase]) -> tuple[Evidence, ...]:
 
 
 def _as_evidence(cases: Sequence[WorstCase]) -> tuple[WorstCase, ...]:
-    """The statement has the verdict, so its worst cases need none of their own."""
+    """Remove the bound from each worst case, so that only the statement has a verdict."""
     return tuple(replace(worst, bound=None) for worst in cases)
 
 

@@ -1,4 +1,4 @@
-"""The frame that each entry of the catalogue fills in."""
+"""A claim, and the two ways to make one: from a formal statement, or from a function."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -34,7 +34,7 @@ class Claim:
     sizes: Sequence[int] = field(repr=False)
     allowed: range = field(repr=False)
     method: Callable[..., Finding] = field(repr=False)
-    formal: Statement | None = field(default=None, repr=False)  # else only Coq can prove it
+    formal: Statement | None = field(default=None, repr=False)  # without it, only Coq can prove
     in_coq: CoqTheorem | None = field(default=None, repr=False)
     repair_in_coq: CoqTheorem | None = field(default=None, repr=False)
     same_as: str = field(default="", repr=False)  # the id of the claim that this one repeats
@@ -47,7 +47,7 @@ class Claim:
         return replace(self, id=source.id_of(self.id), origin=source)
 
     def repeated_as(self, id: str) -> "Claim":
-        """The formal statement alone, since remarks are on the text of this claim's source."""
+        """Return this claim under another id, without the remarks on its own source's text."""
         assert self.formal
         note = f"This is {self.id} of {self.origin.short}, and counts once."
         bare = stated(
@@ -70,7 +70,7 @@ class Claim:
         return sorted(set(map(int, sizes)))
 
     def nearest(self, sizes: Iterable[int]) -> list[int]:
-        """Each size, or the nearest that this claim allows."""
+        """Return the sizes, each moved to the nearest one that this claim allows."""
         return sorted({min(max(size, self.allowed[0]), self.allowed[-1]) for size in sizes})
 
     def check(
@@ -81,7 +81,7 @@ class Claim:
         coq: bool = False,
         **changes: Any,
     ) -> Result:
-        """`changes` replace fields of the statement, or defaults of the function: a variant."""
+        """Compute the verdict. `changes` override the statement's fields or method's defaults."""
         run = Run(self.sizes_for(n), clock or Clock())
         if coq:
             prepare(run.clock)
@@ -102,7 +102,7 @@ class Claim:
         return Result(**about, **vars(finding))
 
     def _with_coq(self, finding: Finding, clock: Clock | None) -> Finding:
-        """Without a clock, Coq is only mentioned."""
+        """Apply Coq's proofs if there is a clock. Otherwise only mention that they exist."""
         apply = partial(with_theorem, clock=clock) if clock else with_offer
         if self.in_coq:
             finding = apply(finding, self.in_coq)
@@ -124,11 +124,11 @@ class Remarks:
     tables: Sequence[Tabulation] = ()
 
 
-Remarker = Callable[[Run, Any], Remarks]  # it gets the statement too
+Remarker = Callable[[Run, Any], Remarks]  # its second argument is the statement
 
 
 class Repair(NamedTuple):
-    """What to check in its place if a statement is refuted, and how grave that would be."""
+    """The statement to check if a claim is refuted, and the kind of error that it would mend."""
 
     kind: Kind
     statement: Statement

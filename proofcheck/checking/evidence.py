@@ -11,7 +11,7 @@ from .results import Result
 
 
 def evidence_files(result: Result) -> dict[str, str]:
-    """By file name: the certificates, and SMT-LIB for each obligation."""
+    """Return the text of each certificate and SMT-LIB obligation, by file name."""
     findings, name = list(result.with_related()), result.id.replace("/", "-")
     worst_cases = (worst for finding in findings for worst in finding.worst_cases)
     obligations = (obligation for finding in findings for obligation in finding.obligations)
@@ -25,7 +25,7 @@ def evidence_files(result: Result) -> dict[str, str]:
 
 
 def coq_files(results: Iterable[Result]) -> dict[str, str]:
-    """By relative name: each file that Coq accepted, and the library that those need."""
+    """Return the text of each file that Coq accepted and of its library, by relative path."""
     files = {
         re.sub(r"\W", "_", f"Checked_{result.id}_{place}_{part}", flags=re.ASCII) + ".v": source
         for result in results

@@ -17,7 +17,7 @@ Scores = Mapping[Labelling, Fraction]
 
 
 def hinge_risk(margin: Margin, P: Distribution, scores: Scores) -> Fraction:
-    """The mean of the most by which a rival's score and margin exceed the truth's score."""
+    """Return the expected largest excess of a rival's score plus margin over the truth's score."""
     losses = {y: max(margin(y, g) + scores[g] - scores[y] for g in scores) for y in P.masses}
     return Fraction(sum(mass * losses[y] for y, mass in P.masses.items()))
 
@@ -25,7 +25,7 @@ def hinge_risk(margin: Margin, P: Distribution, scores: Scores) -> Fraction:
 def least_hinge_risk(
     run: Run, margin: Margin, P: Distribution, predicting: Iterable[Labelling]
 ) -> Fraction:
-    """Over all scores by which one of these labellings comes first, alone or in a tie."""
+    """Return the least risk over scores that put one of `predicting` first, perhaps in a tie."""
     scores = {y: z3.Real(f"f_{spelt(y)}") for y in all_labellings(P.n)}
     losses = {y: z3.Real(f"loss_{spelt(y)}") for y in P.masses}
 

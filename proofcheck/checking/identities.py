@@ -13,7 +13,7 @@ from .run import Run
 
 
 class Sides(NamedTuple):
-    """A quantity in words, its value by definition, and the value that is stated for it."""
+    """The name of a quantity, its value by definition, and the value that the source states."""
 
     quantity: str
     true: Fraction | int

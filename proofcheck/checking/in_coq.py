@@ -16,14 +16,14 @@ SECONDS = 600  # for one file
 
 
 def with_offer(finding: Finding, theorem: CoqTheorem) -> Finding:
-    """Coq has not run, so the verdict stays."""
+    """Mention in the scope of a verified finding that `--coq` can check a proof."""
     if finding.verdict != Verdict.VERIFIED:
         return finding
     return replace(finding, scope=f"{finding.scope}; --coq checks its proof {theorem.scope}")
 
 
 def with_theorem(finding: Finding, theorem: CoqTheorem, clock: Clock) -> Finding:
-    """Proved, with the theorem's own statement and scope, if Coq accepts it now."""
+    """Run Coq on the theorem. If it passes, the finding is proved, with the theorem's scope."""
     if finding.verdict == Verdict.PROVED:
         return finding
     clock.report(f"Coq: {theorem.name}", 0, 0)
@@ -42,7 +42,7 @@ def with_theorem(finding: Finding, theorem: CoqTheorem, clock: Clock) -> Finding
 
 
 def with_certificates_rechecked(finding: Finding, clock: Clock) -> Finding:
-    """Coq is evidence only if it accepts all of a proof. It does not see one n at a time."""
+    """Add Coq to the evidence if every certificate is for all n, and Coq accepts each one."""
     proof = finding.certificates
     if not proof or not all(isinstance(verified(x), VerifiedForAllN) for x in proof.values()):
         return finding

@@ -1,4 +1,4 @@
-"""Phrases of statements about one distribution. Each serves Z3 and exact evaluation alike."""
+"""Building blocks for statements about a distribution. They work on Z3 terms and on fractions."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
@@ -29,7 +29,7 @@ def descending(values: Iterable[Quantity], *, strictly: bool = False) -> Truth:
 
 
 def top(size: int, n: int) -> Labelling:
-    """The first labels. If a statement treats all labels alike, they stand for any so many."""
+    """Return the first `size` labels. In a symmetric statement they stand for any as many."""
     return (1,) * size + (0,) * (n - size)
 
 
@@ -38,7 +38,7 @@ def labellings_and_rankings(n: int) -> Iterator[tuple[Labelling, Ranking]]:
 
 
 def weak_orders(n: int) -> list[tuple[int, ...]]:
-    """Scores for the labels: one list for each way to order them, with ties."""
+    """Return one tuple of scores for each way to order the labels, with ties allowed."""
     return [f for f in product(range(n), repeat=n) if set(f) == set(range(max(f) + 1))]
 
 

@@ -68,7 +68,7 @@ class Step:
 
     @classmethod
     def of(cls, where: str, statement: str, finding: "Finding") -> "Step":
-        """The step, with the outcome of checking it like a claim."""
+        """Return a step whose verdict and note come from a finding."""
         found = finding.counterexample
         return cls(where, statement, finding.verdict, found.summary if found else "")
 
@@ -100,7 +100,7 @@ class Related:
         return self.finding.verdict
 
     def within_its_sizes(self) -> "Related":
-        """A statement that holds at some sizes may fail at the next, so its sentence names them."""
+        """Name the checked sizes in the sentence, since the statement may fail at a larger one."""
         if self.verdict not in (Verdict.VERIFIED, Verdict.SUPPORTED):
             return self
         where = f"at n = {listed(self.finding.sizes)}"
@@ -119,7 +119,7 @@ class Established:
 
 @dataclass(frozen=True, kw_only=True)
 class Finding:
-    """A verdict with its scope, and all that it rests on."""
+    """A verdict, with its scope and its evidence."""
 
     verdict: Verdict
     scope: str
@@ -166,7 +166,7 @@ class Finding:
         tables: Iterable[Tabulation] = (),
         trusts: Iterable[str] = (),
     ) -> "Finding":
-        """This finding, with more that was checked. The verdict stays."""
+        """Return this finding with further remarks. The verdict does not change."""
         steps = list(steps)
         return replace(
             self,
@@ -184,7 +184,7 @@ class Finding:
         return replace(self, scope=f"{self.scope}, with {values}") if is_verified else self
 
     def if_refuted(self, kind: Kind, repair: str, check: Callable[[], "Finding"]) -> "Finding":
-        """Say how grave a refutation is, and add the counterexample to its repair's evidence."""
+        """If this is refuted, record its kind and check the repair, on the counterexample too."""
         if self.verdict != Verdict.REFUTED:
             return self
         repaired, instance = check(), self.counterexample and self.counterexample.instance
@@ -202,7 +202,7 @@ class Finding:
         return replace(self, kind=kind, repair=Related(repair, repaired))
 
     def with_each_changed(self, change: Callable[["Finding"], "Finding"]) -> "Finding":
-        """This finding, its repair and its extensions."""
+        """Apply `change` to this finding, its repair and its extensions."""
 
         def changed(related: Related) -> Related:
             return Related(related.statement, change(related.finding))
@@ -211,7 +211,7 @@ class Finding:
         return replace(change(self), repair=repair, extensions=tuple(extensions))
 
     def with_related(self) -> Iterator["Finding"]:
-        """This finding, then those of its repair, readings and extensions."""
+        """Yield this finding, then those of its repair, readings and extensions."""
         yield self
         for related in filter(None, (self.repair, *self.readings, *self.extensions)):
             yield from related.finding.with_related()

@@ -8,19 +8,19 @@ from proofcheck.model.question import Question
 from proofcheck.progress import Clock
 from proofcheck.worstcase.result import WorstCase
 
-Solver = Callable[[Question, Fraction, int | None], WorstCase]  # of a bound, with so many splits
+Solver = Callable[[Question, Fraction, int | None], WorstCase]  # question, bound, splits
 
 
 @dataclass(frozen=True)
 class Run:
-    """The sizes to look at, and the time there is. `solver` runs a user's functions elsewhere."""
+    """The sizes to check, and the time limit. `solver` runs a user's functions in their process."""
 
     sizes: Sequence[int]
     clock: Clock
     solver: Solver | None = None
 
     def up_to(self, n: int) -> "Run":
-        """The same run on its smaller sizes, or else on n alone, for a part that costs more."""
+        """Return this run with only its sizes up to n, or with n alone if it has none of those."""
         return self.at([size for size in self.sizes if size <= n] or [n])
 
     def at(self, sizes: Iterable[int]) -> "Run":

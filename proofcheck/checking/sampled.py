@@ -18,7 +18,7 @@ def mean_and_error(estimates: Sequence[float]) -> tuple[float, float]:
 def agrees(
     stated: float, slack: float, estimates: Sequence[float], sizes: tuple[int, ...]
 ) -> Finding:
-    """`estimates` are independent. `slack` is for the source's own rounding and sampling."""
+    """Compare independent estimates with a stated figure, allowing `slack` for its own error."""
     mean, error = mean_and_error(estimates)
     found = f"{mean:.4f} ± {error:.4f} against the stated {stated} ± {slack}"
     details = {"interval": [mean - error, mean + error], "stated": stated}

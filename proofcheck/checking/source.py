@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True, kw_only=True)
 class Source:
-    """Its claims have the ids `key/name`, or with `bare_ids` their names alone."""
+    """A publication. Its claims have the ids `key/name`, or just `name` if `bare_ids` is set."""
 
     key: str
     title: str
@@ -31,7 +31,7 @@ class Source:
 
     @property
     def provenance(self) -> str:
-        """What a verdict is about, in fairness to the authors."""
+        """A sentence that names the version that was read, and says what is known of later ones."""
         if not self.version:
             return ""
         later = self.later or ("" if self.file else "No erratum was looked for.")

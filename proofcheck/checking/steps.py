@@ -21,7 +21,7 @@ def step(
     given: Iterable[Condition],
     instead: tuple[str, Condition] | None = None,
 ) -> Step:
-    """Check a printed step. If it fails, so is `instead`: a correction, in words and as a goal."""
+    """Check a printed step. If it fails, try the correction `instead`: a sentence and its goal."""
     given = list(given)
     printed = decide(statement, given, goal, run.clock)
     if printed.status != "fails":

@@ -21,7 +21,7 @@ Sizes = Annotated[str | None, SIZES]
 def list_claims(
     words: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[WORD]...", help="Only claims that have all of these."),
+        typer.Argument(metavar="[WORD]...", help="List only claims with all these words."),
     ] = None,
     source: Annotated[
         str | None, typer.Option(metavar="KEY", help="Only this source, such as menon2019.")
@@ -44,7 +44,7 @@ def list_claims(
 def check(
     ids: Annotated[
         list[str] | None,
-        typer.Argument(metavar="ID|FILE...", help="From `list`, or your FILE.toml or FILE.py."),
+        typer.Argument(metavar="ID|FILE...", help="An id from `list`, FILE.toml or FILE.py."),
     ] = None,
     everything: Annotated[bool, typer.Option("--all", help="Check every claim.")] = False,
     n: Sizes = None,
@@ -98,7 +98,7 @@ def check(
 
 def short_form(kind: str) -> Callable[..., None]:
     def command(
-        number: Annotated[str, typer.Argument(help="As the source numbers it.")],
+        number: Annotated[str, typer.Argument(help="Its number in the thesis.")],
         n: Sizes = None,
         certificates: Certificates = None,
         explain: Explain = False,

@@ -69,7 +69,7 @@ class Invocation:
             sys.stdout.flush()
 
     def line(self, text: str, style: str = "") -> None:
-        """One line that is never wrapped, so that it can be searched and copied."""
+        """Print one line that is never wrapped, so that it can be searched and copied."""
         if not self.as_json:
             self.hide_progress()
             self._out.print(plain(text, style), soft_wrap=True)
@@ -86,7 +86,7 @@ class Invocation:
             self.worsen(_OF_VERDICT[verdict])
 
     def progress(self, task: str, done: int, total: int) -> None:
-        """A bar on a terminal, and elsewhere a line every few seconds."""
+        """Show progress: a bar on a terminal, and elsewhere a line every few seconds."""
         if time.monotonic() < self._quiet_until:
             return
         self._quiet_until = time.monotonic() + (0.1 if self._err.is_terminal else 5)

@@ -45,13 +45,13 @@ RuleName = Annotated[str, typer.Argument(help=RULES)]
 LossName = Annotated[str, typer.Argument(help=LOSSES)]
 Given = Annotated[list[str] | None, typer.Option(metavar="TEXT", help=GIVEN)]
 Bound = Annotated[
-    str | None, typer.Option(metavar="EXPR", help="Judge the claim regret <= EXPR, in n.")
+    str | None, typer.Option(metavar="EXPR", help="Judge regret <= EXPR, a formula in n.")
 ]
 Error = Annotated[
     str | None,
     typer.Option(metavar="KIND:D", help="The rule sees an estimate: marginal:D or tv:D."),
 ]
-Ratio = Annotated[bool, typer.Option("--ratio", help="Bound the risk over the least risk.")]
+Ratio = Annotated[bool, typer.Option("--ratio", help="Bound the ratio of risk to least risk.")]
 
 
 def parse_sizes(text: str) -> list[int]:

@@ -69,9 +69,9 @@ def search(
     n: Annotated[str, SIZES],
     given: Given = None,
     bound: Bound = None,
-    seconds: Annotated[float | None, typer.Option(help="For each n.  [default: 10]")] = None,
+    seconds: Annotated[float | None, typer.Option(help="Time for each n.  [default: 10]")] = None,
     examples: Annotated[
-        int | None, typer.Option(metavar="K", help="Stop after K distributions: repeatable.")
+        int | None, typer.Option(metavar="K", help="Try K distributions, for a repeatable run.")
     ] = None,
     seed: Annotated[int, typer.Option(metavar="K")] = 0,
     as_json: Json = False,
@@ -105,7 +105,7 @@ def _questions(
 def _as_asked(
     growing: Iterator["Series"], rule: str, loss: str, **options: float | None
 ) -> Iterator["Series"]:
-    """With what a report needs to print the same command."""
+    """Add to each series the options that a report needs to print the same command."""
     given = {name: str(value) for name, value in options.items() if value is not None}
     for series in growing:
         yield replace(series, options=given, typed=(rule, loss) if series.names_code else ())

@@ -15,8 +15,8 @@ from .options import SIZES, Coq, Jobs, Json, Scheduler, parse_sizes
 
 def atlas(
     n: Annotated[str | None, SIZES] = None,
-    rules: Annotated[list[str] | None, typer.Option("--rule", help="Only these.")] = None,
-    losses: Annotated[list[str] | None, typer.Option("--loss", help="Only these.")] = None,
+    rules: Annotated[list[str] | None, typer.Option("--rule", help="Use only these rules.")] = None,
+    losses: Annotated[list[str] | None, typer.Option("--loss", help="Only these losses.")] = None,
     splits: Annotated[
         int | None, typer.Option(metavar="K", min=0, help="Effort on a gap, for clr and rpc.")
     ] = None,
@@ -31,7 +31,7 @@ def atlas(
     ] = None,
     as_json: Json = False,
 ) -> None:
-    """The worst case of every rule under every loss."""
+    """Find the worst case of every rule under every loss."""
     with invocation(as_json) as run:
         from proofcheck.jobs.workers import Workers
         from proofcheck.prover import atlas as engine
@@ -73,7 +73,7 @@ def report(
     ] = None,
     with_atlas: Annotated[
         bool | None,
-        typer.Option("--atlas/--no-atlas", help="By default, with the whole catalogue."),
+        typer.Option("--atlas/--no-atlas", help="Add the atlas.  [default: if no ID or FILE]"),
     ] = None,
     coq: Coq = False,
     jobs: Jobs = None,

@@ -14,9 +14,9 @@ from .options import Jobs, Json, Scheduler
 def simulate(
     gamma: Annotated[str | None, typer.Option(metavar="G", help="The dependence.")] = None,
     phi: Annotated[str | None, typer.Option(metavar="F", help="The difficulty.")] = None,
-    grid: Annotated[bool, typer.Option("--grid", help="The thesis's 108 pairs of them.")] = False,
-    n: Annotated[int, typer.Option("--n", help="Labels.")] = 12,
-    trees: Annotated[int, typer.Option(help="For each configuration.")] = 1000,
+    grid: Annotated[bool, typer.Option("--grid", help="Run the thesis's 108 settings.")] = False,
+    n: Annotated[int, typer.Option("--n", help="The number of labels.")] = 12,
+    trees: Annotated[int, typer.Option(help="The number of trees for each setting.")] = 1000,
     seed: int = 0,
     mu: Annotated[str, typer.Option(metavar="M", help="The mean marginal.")] = "0.5",
     theta: Annotated[str, typer.Option(metavar="T", help="How much the levels vary.")] = "0.5",
@@ -24,10 +24,10 @@ def simulate(
         str, typer.Option(metavar="A", help="A floor on Beta shapes; Table 1 needs 0.1.")
     ] = "0",
     rules: Annotated[
-        list[str] | None, typer.Option("--rule", help="In place of the seven. May be repeated.")
+        list[str] | None, typer.Option("--rule", help="Use only these rules. May be repeated.")
     ] = None,
     losses: Annotated[
-        list[str] | None, typer.Option("--loss", help="In place of the four. May be repeated.")
+        list[str] | None, typer.Option("--loss", help="Use only these losses. May be repeated.")
     ] = None,
     jobs: Jobs = None,
     scheduler: Scheduler = None,

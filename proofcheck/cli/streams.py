@@ -1,4 +1,4 @@
-"""Standard output and error that may be closed or full, without that passing for a verdict."""
+"""Guarding stdout and stderr, so that a closed or full stream is not mistaken for a verdict."""
 
 import io
 import os
@@ -8,7 +8,7 @@ from typing import Any, TextIO
 
 
 class OutputLost(BaseException):
-    """It is no `OSError`, since Rich and Click would answer that with the status 1."""
+    """Stdout cannot be written. Rich and Click would turn an `OSError` into the status 1."""
 
     def __init__(self, cause: OSError) -> None:
         self.cause = cause
@@ -39,7 +39,7 @@ class _Guarded:
 
 
 def guard_streams() -> None:
-    """Work stops if its results cannot be written. It goes on without progress and warnings."""
+    """Make a failure of stdout stop the work, and a failure of stderr pass in silence."""
     for name in "stdout", "stderr":
         stream = getattr(sys, name) or open(os.devnull, "w")  # noqa: PTH123, SIM115
         if isinstance(stream, io.TextIOWrapper):

@@ -29,7 +29,7 @@ _TYPOGRAPHY = str.maketrans(
 
 
 def tidy(text: str) -> str:
-    """Typed text in lower case, with plain symbols and single spaces."""
+    """Return typed text in lower case, with plain symbols and single spaces."""
     if not isinstance(text, str):
         raise InputError(f"expected text, got {text!r}")
     return " ".join(text.translate(_TYPOGRAPHY).lower().split())
@@ -73,7 +73,7 @@ def _excerpt(text: str) -> str:
 
 
 def exact(number: Number) -> Fraction:
-    """A number as it was written: 0.1, "0,1", "10%" and "1/10" are all 1/10."""
+    """Return a number as it was written: 0.1, "0,1", "10%" and "1/10" are all 1/10."""
     if isinstance(number, Rational):
         return Fraction(int(number.numerator), int(number.denominator))
     if isinstance(number, float | Decimal) and math.isfinite(number):
@@ -85,7 +85,7 @@ def exact(number: Number) -> Fraction:
 
 
 def simplest_between(low: Fraction, high: Fraction) -> Fraction:
-    """The fraction with the smallest denominator in [low, high], by continued fractions."""
+    """Return the fraction with the smallest denominator in [low, high], by continued fractions."""
     whole = math.floor(low)
     if math.ceil(low) <= high:
         return Fraction(math.ceil(low))
@@ -94,7 +94,7 @@ def simplest_between(low: Fraction, high: Fraction) -> Fraction:
 
 @lru_cache(maxsize=1024)
 def simplest_fraction(number: float) -> Fraction:
-    """The simplest fraction that rounds to this float: 1/3 for `1 / 3`, and 1/10 for `0.1`."""
+    """Return the simplest fraction that rounds to this float: 1/3 for `1 / 3`, 1/10 for `0.1`."""
     if number.is_integer():
         return Fraction(number)
     below, above = (Fraction(math.nextafter(number, side)) for side in (-math.inf, math.inf))
@@ -103,7 +103,7 @@ def simplest_fraction(number: float) -> Fraction:
 
 
 def bound_at(bound: Number, n: int) -> Fraction:
-    """The value of a number, or of a formula in n."""
+    """Return the value of a number, or of a formula in n."""
     if bound == "unbounded":
         return bound_from_text("unbounded")
     if isinstance(bound, str) and re.search("[a-z]", bound.lower()):
@@ -112,7 +112,7 @@ def bound_at(bound: Number, n: int) -> Fraction:
 
 
 def formula_in_n(bound: Number) -> str:
-    """A number or a formula in n, as a certificate spells it."""
+    """Return a number or a formula in n, as a certificate spells it."""
     if isinstance(bound, str) and re.search("[a-z]", bound.lower()):
         return Formula.parse(bound, ["n"]).text
     return str(exact(bound))

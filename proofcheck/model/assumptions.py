@@ -23,7 +23,7 @@ _SIDES = {"<=": {"<=": -1}, ">=": {">=": 1}, "==": {"<=": -1, ">=": 1}}
 
 @dataclass(frozen=True)
 class Assumption(ABC):
-    """Averaging a case over its symmetries is valid only if each assumption has both properties."""
+    """A condition on distributions. A case is averaged only if each is symmetric and convex."""
 
     word: ClassVar[str]
     symmetric: ClassVar[bool]  # it treats all labels alike
@@ -32,10 +32,10 @@ class Assumption(ABC):
 
     @abstractmethod
     def margins(self, P: Statistics, choice: Labelling) -> Iterator[Margin]:
-        """Linear conditions, each >= 0, that say all of the assumption if it is convex."""
+        """Yield linear conditions, each >= 0. They express the whole assumption if it is convex."""
 
     def choice_for(self, P: Distribution) -> Labelling:
-        """The way in which it holds, if it does."""
+        """Return the choice under which the assumption holds on P, if there is one."""
         return ()
 
 
@@ -52,7 +52,7 @@ class Bound(Assumption):
 
     @abstractmethod
     def excesses(self, P: Statistics, sign: int, level: Fraction, choice: Labelling) -> Excesses:
-        """The names and values of the margins of sign·(quantity - level) >= 0."""
+        """Yield the names and values of the margins of sign·(quantity - level) >= 0."""
 
     def margins(self, P: Statistics, choice: Labelling) -> Iterator[Margin]:
         level = level_at(self.level, P.n)
@@ -144,7 +144,7 @@ def as_assumptions(given: Given) -> tuple[Assumption, ...]:
 
 
 def as_assumption(assumption: str | Assumption) -> Assumption:
-    """An assumption from text such as `marginal <= 1/2`."""
+    """Parse an assumption from text such as `marginal <= 1/2`."""
     if isinstance(assumption, Assumption):
         return assumption
     text = tidy(assumption)

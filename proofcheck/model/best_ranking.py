@@ -24,7 +24,7 @@ MAX_N_PREFIXES = 20
 
 
 def by_sorting(P: Distribution, loss: RankingLoss) -> Ranking:
-    """For a charge that grows with a label's rank alike on all labellings, but for the scale."""
+    """Sort the labels. The charge must grow with the rank alike on all labellings, up to scale."""
     support = P.support()
     scales = {size: loss.scale(size, P.n) or 1 for size in set(map(len, support.labelsets))}
     unit, rates = lcm(*scales.values()), [0] * P.n
@@ -36,7 +36,7 @@ def by_sorting(P: Distribution, loss: RankingLoss) -> Ranking:
 
 
 def by_top_set(P: Distribution, loss: RankingLoss) -> Ranking:
-    """For a loss at K, under which the order within the top K and below it is a tie."""
+    """Return a best ranking for a loss at K, with the labels of each part in index order."""
     assert loss.top_set
     assert loss.top_set.size
     is_low = [rank > loss.top_set.size for rank in by_sorting(P, loss)]
@@ -44,7 +44,7 @@ def by_top_set(P: Distribution, loss: RankingLoss) -> Ranking:
 
 
 def by_subsets(P: Distribution, loss: RankingLoss) -> Ranking:
-    """For any ranking loss, since what a label is charged depends on the set of those above it."""
+    """Solve any ranking loss by dynamic programming over the set of labels placed so far."""
     n, support = P.n, P.support()
     require_few_steps(10 * n * 2**n, P, loss)
     having = [
@@ -72,17 +72,17 @@ def by_subsets(P: Distribution, loss: RankingLoss) -> Ranking:
 
 
 def for_coverage(P: Distribution, loss: RankingLoss) -> Ranking:
-    """Each prefix of the ranking costs 1 if a relevant label lies outside it."""
+    """Minimise coverage: each prefix of the ranking costs 1 if a relevant label lies outside it."""
     return _by_prefixes(P, loss, lambda within: within[-1] - within)
 
 
 def for_search_length(P: Distribution, loss: RankingLoss) -> Ranking:
-    """Each prefix costs 1 if there are relevant labels, and all lie outside it."""
+    """Minimise search length: a prefix costs 1 if some labels are relevant, but none within it."""
     return _by_prefixes(P, loss, lambda within: within[::-1] - within[0])
 
 
 def _by_prefixes(P: Distribution, loss: RankingLoss, costs: Callable[[Any], Any]) -> Ranking:
-    """`costs` gives each prefix's cost, from the mass of the labellings within each set.
+    """Minimise the total cost of the prefixes. `costs` gets the mass within each set of labels.
 
     Sets of labels are the indices of arrays, with label i at bit i.
     """

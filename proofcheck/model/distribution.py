@@ -16,7 +16,7 @@ from .outputs import Labelling, as_labelling, spelt
 
 
 class Support(NamedTuple):
-    """The labellings with mass in the form that large distributions need: sparse, and whole."""
+    """A sparse form of a distribution, with whole weights, that is quick for many labels."""
 
     labelsets: list[tuple[int, ...]]  # the relevant labels of each
     weights: list[int]  # their masses times the scale
@@ -67,7 +67,7 @@ class Distribution(ShownInNotebook):
         return MappingProxyType(self._masses)
 
     def support(self) -> Support:
-        """In the order of `masses`."""
+        """Return the sparse form, with the labellings in the order of `masses`."""
         if not hasattr(self, "_support"):
             labels, masses = list(range(self.n)), self._masses.values()
             scale = lcm(*(mass.denominator for mass in masses))
@@ -87,7 +87,7 @@ class Distribution(ShownInNotebook):
         return self._masses.get(y, Fraction(0))
 
     def marginal(self, i: int) -> Fraction:
-        """The probability that label i, counted from 0, is relevant."""
+        """Return the probability that label i, counted from 0, is relevant."""
         if i not in range(self.n):
             raise InputError(f"a label index runs from 0 to {self.n - 1}; got {i!r}")
         return Fraction(self.support().label_weights[int(i)], self.support().scale)
@@ -106,7 +106,7 @@ class Distribution(ShownInNotebook):
 
 
 def _labelling_of(key: Any) -> Labelling:
-    """A tuple of bits is checked as bytes, which matters when it has thousands of them."""
+    """Parse a labelling. A tuple is checked as bytes, which is quick for thousands of bits."""
     if isinstance(key, tuple):
         with suppress(TypeError, ValueError):
             if not (packed := bytes(key)).translate(None, delete=b"\0\1"):
@@ -115,7 +115,7 @@ def _labelling_of(key: Any) -> Labelling:
 
 
 def independent(marginals: Sequence[Fraction]) -> Distribution:
-    """The distribution of independent labels with these marginals."""
+    """Return the distribution of independent labels with these marginals."""
     masses: dict[Labelling, Fraction] = {(): Fraction(1)}
     for p in marginals:
         factors = [(bit, factor) for bit, factor in enumerate([1 - p, p]) if factor]

@@ -27,7 +27,7 @@ class Error:
 
 
 def as_error(error: "str | Error") -> Error:
-    """From text such as `marginal:1/10`."""
+    """Parse an error from text such as `marginal:1/10`."""
     if isinstance(error, Error):
         return error
     kind, _, level = (part.strip() for part in tidy(error).partition(":"))

@@ -18,7 +18,7 @@ from .rule import Rule
 from .rules import RuleLike, as_rule
 from .rules.own import Own
 
-MAX_PATHS = 5000  # that are looked through for a tie; many can lead to one output
+MAX_PATHS = 5000  # searched for a tie, since many paths can lead to the same output
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Prediction:
 
 
 def predict(rule: RuleLike, P: Distribution) -> Prediction:
-    """Ties go to 0, to the lexicographically first labelling, and to the lower label index."""
+    """Run a rule. Ties go to 0, the lexicographically first labelling, and the lower label."""
     known, statistics = as_rule(rule), ExactStatistics(P)
     if known.code and not isinstance(rule, Rule):
         return Prediction(known.code.run(statistics, exact_number, outputs=None), tied=False)
@@ -46,32 +46,32 @@ def prediction_on(rule: Rule, statistics: ExactStatistics) -> Prediction:
 
 
 def risk(loss: LossLike, P: Distribution, output: str | Sequence[int]) -> Fraction:
-    """The expected loss of a labelling, or of a ranking given as each label's rank from 1."""
+    """Return the expected loss of a labelling, or of a ranking (each label's rank, from 1)."""
     loss = as_loss(loss, outputs_having(list(output)))
     require_labels_for(loss, P.n)
     return loss.risk(P, as_output(output, loss, P.n))
 
 
 def bayes_optimum(loss: LossLike, P: Distribution) -> Output:
-    """An output of least risk, with ties broken as in `predict`. A function is a loss for sets."""
+    """Return a best output, with ties broken as in `predict`. A function is taken as a set loss."""
     require_labels_for(known := as_loss(loss), P.n)
     return known.best(P)
 
 
 def regret(rule: RuleLike, loss: LossLike, P: Distribution) -> Fraction:
-    """How much the risk of the rule's prediction exceeds the least possible."""
+    """Return by how much the risk of the rule's prediction exceeds the least possible."""
     rule, loss = paired(rule, loss, P)
     return risk(loss, P, predict(rule, P).output) - risk(loss, P, bayes_optimum(loss, P))
 
 
 def satisfies(P: Distribution, given: Iterable[Assumption]) -> bool:
-    """Independence is not looked at."""
+    """Return whether P meets the assumptions. Independence is not checked."""
     statistics = ExactStatistics(P)
     return all(m.value >= 0 for a in given for m in a.margins(statistics, a.choice_for(P)))
 
 
 def paired(rule: RuleLike, loss: LossLike, P: Distribution) -> tuple[Rule, Loss]:
-    """A rule and a loss that fit. If both are functions, the rule's output on P says for what."""
+    """Return a rule and a loss that fit. If both are functions, the output on P sets their kind."""
     known = as_rule(rule)
     if (
         isinstance(known, Own)

@@ -19,7 +19,7 @@ _BLOCK = 2048  # labellings in one matrix product
 
 
 class ExactStatistics(Decidable):
-    """A set of labellings with mass is held as an integer, one bit for each."""
+    """The statistics of P. A set of its labellings is held as an integer, with one bit for each."""
 
     def __init__(self, P: Distribution) -> None:
         self.P, self.n = P, P.n
@@ -73,7 +73,7 @@ class ExactStatistics(Decidable):
         return Fraction(self._label_weights[i], self._scale)
 
     def total(self, term: Callable[[int], Fraction], without: int | None = None) -> Fraction:
-        """Over one denominator, since reducing each partial sum is slow for many labels."""
+        """Sum over one denominator, since reducing each partial sum is slow for many labels."""
         terms = [term(j) for j in range(self.n) if j != without]
         unit = lcm(*{value.denominator for value in terms})
         return Fraction(sum(value.numerator * (unit // value.denominator) for value in terms), unit)

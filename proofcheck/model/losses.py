@@ -42,7 +42,7 @@ COUNTS = ("tp", "fp", "fn", "tn", "n")
 
 
 class Loss(ABC):
-    """What every loss has. Its identity is its name."""
+    """The base class of losses. A loss is identified by its name."""
 
     name: str
     conventions: tuple[str, ...]
@@ -56,17 +56,17 @@ class Loss(ABC):
 
     @abstractmethod
     def best(self, P: Distribution) -> Output:
-        """An output of least risk."""
+        """Return an output of least risk."""
 
     def risk(self, P: Distribution, output: Output) -> Fraction:
         return sum((mass * self(y, output) for y, mass in P.masses.items()), Fraction(0))
 
     def optima(self, P: Distribution) -> Iterator[Output]:
-        """Every output of least risk, in lexicographic order."""
+        """Yield every output of least risk, in lexicographic order."""
         return optimum.by_trying_all(P, self)
 
     def extremes(self, n: int) -> tuple[Fraction, Fraction]:
-        """Return its least and its largest value."""
+        """Return the least and the largest value of the loss."""
         are_alike = self.is_symmetric(n) and not self.outputs.has_groups
         outputs = list(islice(self.outputs.every(n), 1 if are_alike else None))
         values = [self(y, output) for y in all_labellings(n) for output in outputs]
@@ -78,15 +78,15 @@ class Loss(ABC):
         return None
 
     def is_symmetric(self, n: int) -> bool:
-        """Whether it treats all labels alike."""
+        """Return whether the loss treats all labels alike."""
         return True
 
     def tables(self, n: int) -> dict[str, Any]:
-        """What a certificate must hold besides the name, to say which loss is meant."""
+        """Return what a certificate must hold, besides the name, to define this loss."""
         return {}
 
     def on_top_set(self) -> "SetLoss | None":
-        """The same loss as one of a set, if it sees only which labels are in the top K."""
+        """Return the equivalent set loss, if this loss sees only which labels are in the top K."""
         return None
 
 
@@ -112,7 +112,7 @@ class SetLoss(Loss):
         return _value(self.formula, n, relevant, predicted, tp)
 
     def table(self, n: int, predicted: int) -> list[list[Fraction]]:
-        """[relevant][hits] for a prediction of this size; 0 where the counts cannot occur."""
+        """Return the losses at this predicted size, by [relevant][hits]; 0 if that cannot occur."""
         table = [[Fraction(0)] * (n + 1) for _ in range(n + 1)]
         for relevant, row in enumerate(table):
             for hits in possible_hits(n, relevant, predicted):
@@ -120,7 +120,7 @@ class SetLoss(Loss):
         return table
 
     def risk(self, P: Distribution, h: Labelling) -> Fraction:
-        """Labellings with equal counts are summed as whole numbers, since fractions are slow."""
+        """Sum the labellings with equal counts as whole numbers, since fractions are slow."""
         support, k, totals = P.support(), sum(h), Counter[tuple[int, int]]()
         for labelset, weight in zip(support.labelsets, support.weights):
             totals[len(labelset), sum(map(h.__getitem__, labelset))] += weight
@@ -129,11 +129,11 @@ class SetLoss(Loss):
 
     @property
     def is_typed(self) -> bool:
-        """Whether it is a user's formula."""
+        """Whether the loss is a formula that a user typed."""
         return ZERO_OVER_ZERO in self.conventions
 
     def best(self, P: Distribution) -> Labelling:
-        """Of the labellings of least risk, the lexicographically first."""
+        """Return the lexicographically first labelling of least risk."""
         return next(self.optima(P))
 
     def optima(self, P: Distribution) -> Iterator[Labelling]:
@@ -145,7 +145,7 @@ class SetLoss(Loss):
         return min(values), max(values)
 
     def zero_over_zero(self, n: int) -> list[dict[str, int]]:
-        """The counts at which the formula meets 0/0. Raises if it has no value at some counts."""
+        """Return the counts at which the formula meets 0/0. Raise if it has no value at some."""
         found = []
         for tp, fp, fn in product(range(n + 1), repeat=3):
             if tp + fp + fn <= n:
@@ -213,7 +213,7 @@ class RankingLoss(Loss):
         return self.base + Fraction(sum(losses), support.scale)
 
     def best(self, P: Distribution) -> Ranking:
-        """A ranking of least risk. Ties go to the lower label index."""
+        """Return a ranking of least risk. Ties go to the lower label index."""
         return self.optimum(P, self)
 
     def extremes(self, n: int) -> tuple[Fraction, Fraction]:
@@ -344,7 +344,7 @@ def as_loss(loss: LossLike, outputs: Outputs = SETS) -> Loss:
 
 
 def as_set_loss(loss: LossLike, user: str) -> SetLoss:
-    """`user` names whatever needs a formula in the counts."""
+    """Return a loss that is a formula in the counts. `user` names the caller in the error."""
     if not isinstance(known := as_loss(loss), SetLoss):
         kind = "a Python function" if known.is_tabled else f"a loss for {known.outputs.plural}"
         raise InputError(f"{user} needs a set loss such as f1, and {known.name} is {kind}")

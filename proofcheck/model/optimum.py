@@ -36,7 +36,7 @@ def by_mass(P: Distribution, loss: SetLoss) -> Iterator[Labelling]:
 
 
 def by_f_measure(P: Distribution, loss: SetLoss) -> Iterator[Labelling]:
-    """The general F-measure maximiser. The loss is 1 - 2·hits/(size + k), which is quick."""
+    """Run the general F-measure maximiser, using that the loss is 1 - 2·hits/(size + k)."""
 
     def risk_by_hits(loss: SetLoss, n: int, size_mass: dict[int, int], k: int) -> Line:
         if not k:
@@ -47,7 +47,7 @@ def by_f_measure(P: Distribution, loss: SetLoss) -> Iterator[Labelling]:
 
 
 def by_counts(P: Distribution, loss: SetLoss) -> Iterator[Labelling]:
-    """For any formula in the counts. It is quick if the formula is linear in the hits."""
+    """Yield the optima of any formula in the counts; quickly, if it is linear in the hits."""
     sizes = set(map(len, P.support().labelsets))
     if all(_is_linear_in_hits(loss, P.n, s, k) for s in sizes for k in range(P.n + 1)):
         return _by_size(P, loss, _risk_by_hits)
@@ -55,7 +55,7 @@ def by_counts(P: Distribution, loss: SetLoss) -> Iterator[Labelling]:
 
 
 def of_one_size(P: Distribution, loss: SetLoss) -> Iterator[Labelling]:
-    """For a loss at K. Each label adds its own cost, whatever else is in the set."""
+    """Yield the optima of a loss at K. Each label adds its own cost, whatever else is chosen."""
     assert loss.size
     costs = [Fraction(0)] * P.n
     for labelset, weight in zip(P.support().labelsets, P.support().weights):
@@ -112,7 +112,7 @@ def _by_size(
 
 
 def _risk_by_hits(loss: SetLoss, n: int, size_mass: dict[int, int], k: int) -> Line:
-    """For k labels: the risk without any hit, and what a hit adds for each size of labelling."""
+    """Return the risk of k labels without a hit, and what a hit adds at each size of labelling."""
     base, slopes = Fraction(0), []
     for size, mass in size_mass.items():
         hits = possible_hits(n, size, k)
@@ -125,7 +125,7 @@ def _risk_by_hits(loss: SetLoss, n: int, size_mass: dict[int, int], k: int) -> L
 def _promising_sizes(
     lines: list[tuple[Fraction, list[Fraction]]], profiles: list[tuple[int, ...]], scale: int
 ) -> Sequence[int]:
-    """Floats set aside only the sizes that lose by far more than their error."""
+    """Return the sizes that may be best. Floats drop only those that lose by a safe margin."""
     if len(lines) <= 32:
         return range(len(lines))
     shares = np.array([[mass / scale for mass in profile] for profile in profiles])
@@ -138,7 +138,7 @@ def _promising_sizes(
 
 
 def cheapest(costs: Sequence[Fraction | int], k: int) -> Iterator[Labelling]:
-    """Every choice of k labels of least total cost, in lexicographic order."""
+    """Yield every choice of k labels of least total cost, in lexicographic order."""
     dearest = sorted(costs)[max(k - 1, 0)]
     sure = {i for i, cost in enumerate(costs) if cost < dearest}
     tied = [i for i, cost in enumerate(costs) if cost == dearest]
@@ -174,7 +174,7 @@ def _by_enumeration(P: Distribution, loss: SetLoss) -> Iterator[Labelling]:
 
 
 def _nearly_best(P: Distribution, loss: SetLoss, outputs: list[int]) -> list[int]:
-    """Floats set aside only the outputs that lose by far more than their error."""
+    """Return the outputs that may be best. Floats drop only those that lose by a safe margin."""
     if len(outputs) <= 32:
         return outputs
     n, candidates, risks = P.n, np.array(outputs), np.zeros(len(outputs))
@@ -214,7 +214,7 @@ def _interchangeable(P: Distribution) -> list[list[int]]:
 
 
 def _rearrangements(first: Labelling, groups: list[list[int]]) -> Iterator[Labelling]:
-    """Every labelling with as many ones in each group as `first`, in lexicographic order."""
+    """Yield each labelling with as many ones in each group as `first`, in lexicographic order."""
     group_of = {label: group for group in groups for label in group}
     h = list(first)
     while True:

@@ -96,12 +96,12 @@ def singletons(n: int) -> Groups:
 
 
 def all_labellings(n: int) -> Iterator[Labelling]:
-    """In lexicographic order."""
+    """Yield all labellings, in lexicographic order."""
     return product((0, 1), repeat=n)
 
 
 def as_labelling(value: str | Sequence[int]) -> Labelling:
-    """From `"011"`, or from a sequence of bits or booleans."""
+    """Parse a labelling from `"011"`, or from a sequence of bits or booleans."""
     bits = {0: 0, 1: 1, "0": 0, "1": 1}
     try:
         return tuple(bits[bit] for bit in value)
@@ -112,13 +112,13 @@ def as_labelling(value: str | Sequence[int]) -> Labelling:
 
 
 def ranking_of(order: Sequence[int]) -> Ranking:
-    """The ranking that places the labels in this order, best first."""
+    """Return the ranking that places the labels in this order, best first."""
     rank = {label: place for place, label in enumerate(order, start=1)}
     return tuple(rank[label] for label in range(len(order)))
 
 
 def order_of(ranking: Ranking) -> list[int]:
-    """The labels, best first."""
+    """Return the labels, best first."""
     return sorted(range(len(ranking)), key=lambda label: ranking[label])
 
 
@@ -132,5 +132,5 @@ def outputs_stored_as(saved: str | list[int]) -> Outputs:
 
 
 def possible_hits(n: int, relevant: int, predicted: int) -> range:
-    """The numbers of labels that two labellings of these sizes can share."""
+    """Return the numbers of labels that two labellings of these sizes can share."""
     return range(max(0, relevant + predicted - n), min(relevant, predicted) + 1)

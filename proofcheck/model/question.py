@@ -91,14 +91,14 @@ class Setting:
 
     @property
     def rounding(self) -> Fraction:
-        """An excess this small may be due to the floats that those have used so far."""
+        """The largest excess that may be due to the floats that the user's functions have used."""
         sizes = [size for function in self.functions for size in function.rounded]
         return ROUNDING * math.ceil(max(1, *sizes)) if sizes else Fraction(0)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Question(Setting):
-    """A ratio is found through the worst case of risk - rate·(the rival's risk) at a few rates.
+    """A setting at one n. A ratio is found by maximising risk - rate·(rival's risk) at some rates.
 
     The worst case normally counts every tie. If `ties` is "excluded", it is over the distributions
     without one. If it is that or "shown", tracing an own rule keeps each comparison that can tie.
@@ -125,7 +125,7 @@ class Question(Setting):
         return is_linear and bool(self.rule.code or not hides_ties)
 
     def on_top_sets(self) -> "Question | None":
-        """The same question about sets, if the loss sees only which labels are in the top K."""
+        """Return the same question about sets, if the loss sees only the set of the top K."""
         if (loss := self.loss.on_top_set()) and (rule := self.rule.on_top_set(loss.size or 0)):
             return replace(self, rule=rule, loss=loss)
         return None
@@ -150,7 +150,7 @@ class Question(Setting):
         return [assumption for assumption in self.given if assumption.has_choice]
 
     def cases(self, *, reduced: bool = True) -> Iterator[Case]:
-        """All cases; if `reduced`, up to a permutation of the labels where that is valid."""
+        """Yield all cases; if `reduced`, up to a permutation of the labels where that is valid."""
         size, count = self.loss.size, len(self.disjunctions)
         for case in self.rule.cases(self.n, count, up_to_symmetry=reduced and self.symmetric):
             if size is None or sum(case.decision.output) == sum(case.rival) == size:
@@ -159,7 +159,7 @@ class Question(Setting):
     # The program of a case
 
     def objective(self, P: Statistics, prediction: Output, rival: Output) -> Quantity:
-        """How much more the prediction risks than the rival."""
+        """Return how much more the prediction risks than the rival."""
         return P.risk(self.loss, prediction) - self.rate * P.risk(self.loss, rival)
 
     @property
@@ -169,7 +169,7 @@ class Question(Setting):
 
     @property
     def tolerates_regret(self) -> bool:
-        """If so many outputs count at once, and ties have no meaning."""
+        """Whether every output within some regret counts, so that ties have no meaning."""
         return self.error is not None and self.error.kind == "regret"
 
     @property
@@ -177,7 +177,7 @@ class Question(Setting):
         return level_at(self.error.level, self.n) if self.error else Fraction(0)
 
     def margins(self, P: Statistics, decision: Decision) -> Iterator[Margin]:
-        """The rule may make the decision when these are >= 0, on the estimate if there is one."""
+        """Return what must be >= 0 for the rule to decide so, on the estimate if there is one."""
         if self.error and not self.has_estimate:
             margins = self.rule.loosened(P, decision, self.tolerance)
         else:
@@ -187,7 +187,7 @@ class Question(Setting):
     def constraints(
         self, P: Statistics, choices: tuple[Labelling, ...] = ()
     ) -> dict[str, Quantity]:
-        """The linear assumptions hold when these are >= 0. Those without a choice are left out."""
+        """Return the margins of the linear assumptions, except any whose choice is not given."""
         chosen = dict(zip(self.disjunctions, choices))
         kept = (a for a in self.given if a in chosen or not a.has_choice)
         return {m.name: m.value for a in kept for m in a.margins(P, chosen.get(a, ()))}
@@ -200,12 +200,12 @@ class Question(Setting):
     def risks(
         self, P: Distribution, prediction: Output
     ) -> tuple[Output, tuple[Fraction, Fraction]]:
-        """The best output, then the prediction's risk and the least."""
+        """Return the best output, and the pair of the prediction's risk and the least risk."""
         best = self.loss.best(P)
         return best, (self.loss.risk(P, prediction), self.loss.risk(P, best))
 
     def measure(self, risk: Fraction, rivals_risk: Fraction) -> Fraction:
-        """The regret or the ratio. A ratio of 0/0 counts as 0, below every other."""
+        """Return the regret or the ratio. A ratio of 0/0 counts as 0, below every other."""
         if not self.ratio:
             return risk - rivals_risk
         return risk / rivals_risk if rivals_risk else UNBOUNDED if risk else Fraction(0)
@@ -260,7 +260,7 @@ class Question(Setting):
             )
 
     def check_losses(self) -> None:
-        """Unlike `require_meaning`, this looks at every value of each loss."""
+        """Look at every value of each loss: warn of 0/0, and refuse a ratio of negative losses."""
         for loss in self.losses:
             warn_of_zero_over_zero(loss, self.n)
         if self.ratio and (least := self.loss.extremes(self.n)[0]) < 0:
@@ -275,7 +275,7 @@ def pose(
     error: str | Error | None = None,
     ratio: bool = False,
 ) -> Question:
-    """The question that these arguments name, or the reason why there is none."""
+    """Return the question that these arguments name, or raise the reason why there is none."""
     size = n if isinstance(n, Integral) and n >= 2 else 2
     return setting_of(rule, loss, given, error, ratio, probed_at=size).at(n)
 
@@ -289,7 +289,7 @@ def setting_of(
     *,
     probed_at: int = 2,
 ) -> Setting:
-    """If the rule and the loss are both functions, the rule is run once to see what it outputs."""
+    """Return a setting. If the rule and the loss are functions, the rule is run to see its kind."""
     rule, loss = paired(rule, loss, Distribution({(0,) * min(probed_at, MAX_N_TABLE[SETS]): 1}))
     within = None if error is None else as_error(error)
     return Setting(rule, loss, as_assumptions(given), within, bool(ratio))

@@ -11,12 +11,12 @@ from .arithmetic import exact
 
 
 def is_own(spelling: str) -> bool:
-    """Whether it names a user's function, as FILE.py:FUNCTION does."""
+    """Return whether the text names a user's function, as FILE.py:FUNCTION does."""
     return bool(re.search(r"(?i)\.py(:[^:]*)?$", spelling))
 
 
 def one_or_many(given: Any) -> list[Any]:
-    """A name, a function, a rule or a loss stands for a list of that one."""
+    """Return a list. A single name, function, rule or loss stands for a list of one."""
     return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
 
 
@@ -41,7 +41,7 @@ class WithArgument(Generic[T]):
     def counted(
         cls, name: str, separator: str, build: Callable[[str, int], T]
     ) -> "WithArgument[T]":
-        """A family whose argument is a number of labels. `build` takes the full name and that."""
+        """Make entries whose argument counts labels. `build` takes the full name and the count."""
 
         def with_count(argument: str) -> T:
             if (count := exact(argument)).denominator != 1 or not 1 <= count < 10**6:
@@ -63,7 +63,7 @@ class Registry(Generic[T]):
     families: Sequence[WithArgument[T]]
 
     def __iter__(self) -> Iterator[T]:
-        """Every entry, and an example of each family."""
+        """Yield every entry, and an example of each family."""
         yield from self.entries
         yield from (family.build(family.example) for family in self.families)
 

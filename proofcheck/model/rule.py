@@ -1,4 +1,4 @@
-"""What every decision rule has.
+"""The base class of decision rules.
 
 A rule is defined by its margins: it may make a decision exactly when they are all >= 0.
 """
@@ -39,12 +39,12 @@ class Case(NamedTuple):
     choices: tuple[Labelling, ...] = ()  # the way in which each disjunctive assumption holds
 
     def columns(self) -> list[tuple[int, ...]]:
-        """What the case says about each label."""
+        """Return, for each label, its entries in the decision, the rival and the choices."""
         rows = self.decision.output, self.decision.first, self.rival, *self.choices
         return list(zip(*filter(None, rows)))
 
     def groups(self) -> Groups:
-        """The labels that the case cannot tell apart."""
+        """Return the groups of labels that the case cannot tell apart."""
         groups: dict[tuple[int, ...], list[int]] = {}
         for label, column in enumerate(self.columns()):
             groups.setdefault(column, []).append(label)
@@ -69,14 +69,14 @@ class Rule(ABC):
 
     @abstractmethod
     def margins(self, P: Statistics, decision: Decision) -> Iterator[Margin]:
-        """The definition of the rule."""
+        """Yield the margins of a decision. They define the rule."""
 
     @abstractmethod
     def decisions(self, P: Decidable) -> Iterator[Decision]:
-        """The admissible decisions, lazily. The default tie-break comes first."""
+        """Yield the admissible decisions, lazily. The default tie-break comes first."""
 
     def admits(self, P: Decidable, decision: Decision) -> bool:
-        """Whether some way of breaking ties leads the rule to this decision."""
+        """Return whether some way of breaking ties leads the rule to this decision."""
         return all(m.value > 0 if m.strict else m.value >= 0 for m in self.margins(P, decision))
 
     def may_output(self, P: Decidable, output: Output) -> bool:
@@ -105,15 +105,15 @@ class Rule(ABC):
 
     @property
     def sees_only_marginals(self) -> bool:
-        """For a rule that `tolerates` nothing: whether an error in the marginals has a meaning."""
+        """Whether an error in the marginals has a meaning, though the rule `tolerates` none."""
         return False
 
     def loosened(self, P: Statistics, decision: Decision, error: Fraction) -> Iterator[Margin]:
-        """They are all >= 0 exactly when the rule may make the decision within that error."""
+        """Yield margins that are all >= 0 exactly when the rule may decide so within the error."""
         raise InternalError(f"{self.name} has no margins under an error")
 
     def estimate(self, P: Statistics, decision: Decision, error: Fraction) -> list[Fraction]:
-        """Scores within the error on which it makes the decision, without a tie if that can be."""
+        """Return scores within the error that lead to the decision, without a tie if possible."""
         return []
 
     def require_size(self, n: int) -> None:
@@ -122,11 +122,11 @@ class Rule(ABC):
             raise InputError(f"{self.name} needs at least {self.min_n} labels; got n = {n}")
 
     def suited_to(self, loss: Loss) -> "Rule":
-        """The rule that is meant, where that depends on the loss."""
+        """Return the rule that is meant, where that depends on the loss."""
         return self
 
     def on_top_set(self, count: int) -> "Rule | None":
-        """A rule for the set of the labels that this one ranks highest, if that is linear."""
+        """Return a rule for the set of this rule's highest labels, if there is a linear one."""
         return None
 
     def all_decisions(self, n: int) -> Iterable[Decision]:
@@ -134,7 +134,7 @@ class Rule(ABC):
         return (Decision(output, first) for output in self.outputs.every(n) for first in firsts)
 
     def cases(self, n: int, choices: int, *, up_to_symmetry: bool) -> Iterator[Case]:
-        """Every decision against every rival, or one of each kind that relabelling cannot join."""
+        """Yield each decision with each rival; if `up_to_symmetry`, only up to a relabelling."""
         if self.outputs != SETS or self.has_paths:
             for decision in self.kinds_of_decision(n) if up_to_symmetry else self.all_decisions(n):
                 for rival in self.outputs.every(n):
@@ -159,9 +159,9 @@ class Rule(ABC):
         return range(len(decision.output)), decision
 
     def is_always_tied(self, decision: Decision) -> bool:
-        """Whether the decision rests on a tie that its margins do not show."""
+        """Return whether the decision rests on a tie that its margins do not show."""
         return False
 
     def definition(self) -> dict[str, Any]:
-        """What a certificate's claim must hold besides the name, to say which rule is meant."""
+        """Return what a certificate's claim must hold, besides the name, to define this rule."""
         return {}

@@ -1,7 +1,7 @@
 """The statistics that rules and assumptions are written in.
 
 Each engine supplies those it can, in its own numbers: fractions, linear forms, SymPy or Z3 terms.
-One that knows some labels to be interchangeable may list one of each kind, weighted in `total`.
+An engine may list just one of several interchangeable labels, and weight it in `total`.
 """
 
 from abc import ABC, abstractmethod
@@ -21,19 +21,19 @@ class Statistics:
     n: int
 
     def chance(self, event: Event) -> Quantity:
-        """The probability that each label in the event takes its bit."""
+        """Return the probability that each label in the event takes its bit."""
         raise self._lacks("chances of labels")
 
     def chance_of_size(self, size: int) -> Quantity:
-        """The probability that exactly this many labels are relevant."""
+        """Return the probability that exactly this many labels are relevant."""
         raise self._lacks("chances of sizes")
 
     def vote(self, i: int, j: int) -> Quantity:
-        """P(Yi = 1 | Yi != Yj), and 1/2 if the two never differ."""
+        """Return P(Yi = 1 | Yi != Yj), or 1/2 if the two labels never differ."""
         raise self._lacks("votes")
 
     def risk(self, loss: Loss, output: Output) -> Quantity:
-        """The expected loss."""
+        """Return the expected loss."""
         raise self._lacks("risks")
 
     def _lacks(self, what: str) -> InternalError:
@@ -46,20 +46,20 @@ class Statistics:
         return self.chance({i: 1})
 
     def labels(self) -> Sequence[int]:
-        """At least one label of each kind."""
+        """Return at least one label from each group of interchangeable labels."""
         return range(self.n)
 
     def total(self, term: Callable[[int], Quantity], without: int | None = None) -> Quantity:
-        """The sum of a term over all labels, or all but one."""
+        """Return the sum of a term over all labels, or all but one."""
         terms = [term(j) for j in range(self.n) if j != without]
         return sum(terms[1:], terms[0])
 
     def patterns(self, block: range) -> Iterable[Labelling]:
-        """At least one of each kind of value that these labels can take together."""
+        """Return the values that these labels can take together, at least up to symmetry."""
         return all_labellings(len(block))
 
     def contenders(self, loss: Loss) -> Iterable[Output]:
-        """Enough outputs to tell whether an output is the best for a loss, and the only best."""
+        """Return enough outputs to tell whether a given one is best, and whether it alone is."""
         return self.patterns(range(self.n)) if loss.outputs == SETS else loss.outputs.every(self.n)
 
 
@@ -68,4 +68,4 @@ class Decidable(Statistics, ABC):
 
     @abstractmethod
     def optima(self, loss: Loss) -> Iterator[Output]:
-        """All outputs of least risk, in lexicographic order."""
+        """Yield all outputs of least risk, in lexicographic order."""

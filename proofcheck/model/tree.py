@@ -16,7 +16,7 @@ Sum = Mapping[str, Fraction]  # a weight on the chance of each pattern, such as 
 
 
 class Pick(NamedTuple):
-    """Which are the `size` largest of these sums? A tie goes to the earlier."""
+    """A node that asks which `size` of these sums are largest. A tie goes to the earlier sum."""
 
     size: int
     options: Sequence[Sum]

@@ -8,7 +8,7 @@ MAX_TERMS = 8
 
 
 def risk_line(loss: Loss, P: Distribution, output: Output) -> str:
-    """Each labelling's mass times its loss, in lexicographic order."""
+    """Return the risk as a sum of masses times losses, with labellings in lexicographic order."""
     terms = [(mass, loss(y, output)) for y, mass in P.masses.items()]
     total = sum(mass * value for mass, value in terms)
     shown = " + ".join(

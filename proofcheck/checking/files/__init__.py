@@ -1,4 +1,4 @@
-"""A user's claims, from a file. It holds statements, and has no way to assert a verdict."""
+"""Reading a user's claims file. Such a file holds statements, and cannot assert a verdict."""
 
 from pathlib import Path
 
@@ -16,7 +16,7 @@ def is_claims_file(name: str) -> bool:
 
 
 def claims_in(path: Path, clock: Clock | None = None) -> list[Claim]:
-    """Those of FILE.toml or FILE.py. Each has the path as its `origin.file`."""
+    """Return the claims of FILE.toml or FILE.py. Each has the path as its `origin.file`."""
     match suffix(path):
         case ".toml":
             return claims_in_toml(path)

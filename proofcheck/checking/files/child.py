@@ -112,7 +112,7 @@ def _document(members: dict[str, Any]) -> dict[str, Any]:
 
 
 def _plain(value: Any) -> Any:
-    """As TOML would give it. Anything else stays as it is, for the tables to refuse."""
+    """Convert a value to the types of TOML. Any other type stays, and the tables will refuse it."""
     if type(value) is dict:
         return {key: _plain(item) for key, item in value.items()}
     if type(value) in (list, tuple, range):

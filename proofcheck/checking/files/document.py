@@ -39,7 +39,7 @@ def claims_of_user(document: Any, file: str) -> list[Claim]:
 
 
 def claims_of_paper(document: Any, remarks: Mapping[str, Remarker]) -> list[Claim]:
-    """The catalogue's own files take their source from their folder, and may print a formula."""
+    """Read a file of the catalogue. It has no [source] table, and its claims may have formulas."""
     top = Table(document, ())
     top.require_keys(["claim"])
     entries = _entries(top)
@@ -87,7 +87,7 @@ def _distinct(claims: Iterable[Claim]) -> list[Claim]:
 
 
 def claim_of(entry: Table, remarks: Mapping[str, Remarker] | None = None) -> Claim:
-    """A user's entry has no `remarks`, nor a formula, which could say other than was checked."""
+    """Read one entry. A user's has `remarks` None, and may not print an unchecked formula."""
     common = _CLAIM_KEYS if remarks is None else (*_CLAIM_KEYS, "formula")
     statement, id = _statement(entry, common), _name(entry, "id")
     claim = stated(
@@ -140,7 +140,7 @@ def _regret(entry: Table) -> Regret:
 
 
 def _repair(entry: Table) -> Repair:
-    """The same statement, with the keys that the repair gives anew."""
+    """Return the entry's statement, with the repair's keys in place of its own."""
     changes = Table(entry.values["repair"], (*entry.place, "repair"))
     changes.require_keys(["kind", *_REPAIRABLE], needed=["kind"])
     if (kind := changes.get("kind", str, "")) not in get_args(Kind):

@@ -23,7 +23,7 @@ _MALFORMED = KeyError, TypeError, ValueError, AttributeError, IndexError, Arithm
 
 
 class ProgramProcess:
-    """It starts with the first request, and is killed when the `with` block ends."""
+    """A child process that starts with the first request, and is killed when `with` ends."""
 
     def __init__(self, file: str, clock: Clock) -> None:
         self._file, self._clock = file, clock

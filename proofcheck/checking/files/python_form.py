@@ -77,7 +77,7 @@ def _checked(
     run: Run,
     statement: Statement,
 ) -> Finding:
-    """The process is started only if a function has to be run."""
+    """Check a statement. The program's process is started only if a function has to be run."""
     with ProgramProcess(file, run.clock) as process:
 
         def solve(question: Question, bound: Fraction, splits: int | None) -> WorstCase:

@@ -30,7 +30,7 @@ class Table:
 
     @contextmanager
     def blaming(self, *key: str) -> Iterator[None]:
-        """Bad input is a mistake at this key, or without one, in the table as a whole."""
+        """Report bad input as a mistake at this key, or in the whole table if no key is given."""
         try:
             yield
         except Mistake:
@@ -49,7 +49,7 @@ class Table:
         return self._of_kind(key, kind, self.values.get(key, default))
 
     def list_of(self, key: str, kind: type[T]) -> tuple[T, ...]:
-        """One value counts as a list of one."""
+        """Return the values of a key. A single value counts as a list of one."""
         found = self.values.get(key, [])
         listed = found if type(found) is list else [found]
         return tuple(self._of_kind(key, kind, value) for value in listed)

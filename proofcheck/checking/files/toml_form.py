@@ -51,10 +51,10 @@ def _parsed(lines: list[str]) -> Any:
 
 
 def _line_of(place: Place, lines: list[str]) -> int:
-    """tomllib keeps no positions, so bisect for the shortest start of the file with the place."""
+    """Return the line of a place, by bisecting over prefixes, since tomllib keeps no positions."""
 
     def tables_from(count: int) -> Any:
-        """Parse so many lines, and as many more as finish the value that they end in."""
+        """Parse `count` lines, and any further lines that are needed to finish the last value."""
         while True:
             with suppress(tomllib.TOMLDecodeError):
                 return _parsed(lines[:count])

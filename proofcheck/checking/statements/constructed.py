@@ -53,7 +53,7 @@ _WHY_NOT = {
 
 @dataclass(frozen=True)
 class OnConstruction(Statement):
-    """It is about n = start, start + step, ... The `output` gives each group a bit or a rank."""
+    """A statement about n = start, start + step, ... `output` gives each group a bit or a rank."""
 
     construction: Construction
     rule: Rule
@@ -65,7 +65,7 @@ class OnConstruction(Statement):
 
     def __post_init__(self) -> None:
         if self.start < 2 or self.step < 1 or len(self.output) != len(self.construction.groups):
-            raise InputError("it needs start >= 2, step >= 1, and an output for each group")
+            raise InputError("a statement needs start >= 2, step >= 1 and an output for each group")
 
     @abstractmethod
     def oblige(self, P: Grouped) -> None:
@@ -93,7 +93,7 @@ class OnConstruction(Statement):
         return f"{self.construction.in_words()} On it, {conclusion}."
 
     def flaw(self, P: Distribution, values: Values) -> str | None:
-        """What is wrong on one instance, by the plain definitions."""
+        """Return what is wrong on one instance by the plain definitions, or None if nothing is."""
         sizes = [int(number(size, values)) for size in self.construction.sizes]
         expected = labelling_of([bit * size for bit, size in zip(self.output, sizes)], sizes)
         if (found := predict(self.rule, P)) == Prediction(expected, tied=False):
@@ -103,7 +103,7 @@ class OnConstruction(Statement):
         )
 
     def at_sizes(self, run: Run) -> Finding:
-        """A few instances at each size."""
+        """Evaluate a few instances at each size."""
         met, construction = [], self.construction
         in_scope = [k for k in run.sizes if k >= self.start and (k - self.start) % self.step == 0]
         for size in run.clock.each(in_scope, f"evaluating {construction.name}"):
@@ -222,7 +222,7 @@ class RegretEquals(Compared):
 
 @dataclass(frozen=True)
 class RegretTendsTo(Compared):
-    """It tends to the limit as ε falls to 0, since it stays within rate·ε below it."""
+    """The regret tends to the limit as ε falls to 0, since it stays within rate·ε below it."""
 
     limit: Term
     rate: int
@@ -285,7 +285,7 @@ class Approaches(Compared):
         return range(2, 1001)
 
     def at_sizes(self, run: Run) -> Finding:
-        """By the solver, at the least n. The values at the others come from the proof."""
+        """Check the least n with the solver. The values at larger n come from the proof."""
         least = str(in_n(self.bound)(self.start))
         there = Regret(self.rule, self.loss, ">=", least, start=self.start)
         return there.at_sizes(run.at([self.start]))

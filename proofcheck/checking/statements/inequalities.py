@@ -44,7 +44,7 @@ class LossRelation(Statement):
         return LossStatement(tuple(self._inequalities()), start=2)
 
     def _inequalities(self) -> Iterator[tuple[str, str]]:
-        """Yield each as its smaller and its larger side."""
+        """Yield each inequality as a pair: its smaller side and its larger side."""
         for chain in self.chains:
             parts = re.split("(<=|>=|==)", chain)
             sides = [Formula.parse(part, [*COUNTS, *_LOSSES]).text for part in parts[::2]]

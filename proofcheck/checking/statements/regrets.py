@@ -46,7 +46,7 @@ def require_relation(relation: str) -> None:
 
 
 def stated_bound(bound: str) -> str:
-    """A formula in n as a certificate spells it, or "unbounded"."""
+    """Return a formula in n as a certificate spells it, or "unbounded"."""
     return "unbounded" if str(bound).strip().lower() == "unbounded" else formula_in_n(bound)
 
 
@@ -68,7 +68,7 @@ class Regret(Statement):
     ratio: bool = False
     strict: bool = False
     tie_free: bool = False
-    splits: int | None = None  # the effort on a gap at one n
+    splits: int | None = None  # how many splits may be spent on closing a gap at one n
 
     def __post_init__(self) -> None:
         require_relation(self.relation)

@@ -1,4 +1,4 @@
-"""What every formal statement has."""
+"""The base class of formal statements."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ from proofcheck.verdicts import Verdict
 
 
 class Statement(ABC):
-    """An entry supplies the statement's fields. It has no say in what is checked about them."""
+    """A formal statement. An entry supplies its fields, but cannot choose how it is checked."""
 
     @property
     @abstractmethod
@@ -45,10 +45,10 @@ class Statement(ABC):
 
     @abstractmethod
     def check(self, run: Run) -> Finding:
-        """Check it at those sizes, and then look for a proof or a later counterexample."""
+        """Check the statement at the run's sizes, then look for a proof or a counterexample."""
 
     def as_remark(self, run: Run) -> Related:
-        """Check it, to stand beside a claim."""
+        """Check the statement, and return it as a remark on a claim."""
         sizes = [n for n in run.sizes if n in self.allowed_sizes] or self.quick_sizes
         return Related(self.text, self.check(run.at(sizes)))
 

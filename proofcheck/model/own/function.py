@@ -48,7 +48,7 @@ class UserFunction:
 
     @classmethod
     def load(cls, spelling: str) -> "UserFunction":
-        """Runs the file, as importing it would."""
+        """Load FILE.py:FUNCTION. This runs the file, as importing it would."""
         file, _, name = spelling.strip().rpartition(":")
         if not file.lower().endswith(".py") or not name:
             raise InputError(f"an own rule or loss is written FILE.py:FUNCTION; got {spelling!r}")
@@ -68,7 +68,7 @@ class UserFunction:
         return (self._reload, self.origin) if self.origin else (self.of, (self.call,))
 
     def text_digest(self) -> str:
-        """Of the file as it was loaded; for a function passed from Python, of its own text."""
+        """Return a digest of the loaded file, or of the function's text if it came from Python."""
         try:
             source = self.origin[0].source if self.origin else inspect.getsource(self.call).encode()
         except (OSError, TypeError):
@@ -81,7 +81,7 @@ class UserFunction:
         number: Callable[[Quantity], Any],
         outputs: Outputs | None = SETS,
     ) -> Output:
-        """The rule's output, when it sees each statistic as `number` makes it.
+        """Return the rule's output, when it sees each statistic as `number` makes it.
 
         It has to be one of `outputs`, and may be of any kind if that is None.
         """
@@ -145,7 +145,7 @@ def _name_for(file: str, function: str) -> str:
 
 
 def _blame(error: BaseException, file: str) -> str:
-    """The user's own line, not ours."""
+    """Describe an error by the line of the user's file at which it arose."""
     cause = f"{type(error).__name__}: {error}"
     if isinstance(error, ZeroDivisionError):
         cause = "division by zero"

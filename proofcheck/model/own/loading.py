@@ -38,7 +38,7 @@ class UsersCode(NamedTuple):
 
 
 def run_file(file: str) -> tuple[UsersCode, dict[str, Any]]:
-    """The program as it is now on disk, and the names that it defines."""
+    """Run the file as it is now on disk. Return its text, and the names that it defines."""
     program = UsersCode(file, str(Path(file).resolve().parent), read_bytes(Path(file)))
     finder = _Helpers(program)
     members = _run(program, finder)
@@ -70,7 +70,7 @@ def _run(program: UsersCode, finder: "_Helpers") -> dict[str, Any]:
 
 
 class _Helpers(MetaPathFinder):
-    """Reads each of the user's modules once, and never from Python's compiled cache."""
+    """A finder that reads each of the user's modules once, and never from the bytecode cache."""
 
     def __init__(self, program: UsersCode) -> None:
         self.folder = Path(program.folder)

@@ -15,7 +15,7 @@ from .function import UserFunction
 
 @dataclass(frozen=True)
 class OwnLoss(Loss):
-    """The function is asked once about each pair, so that all uses see one table."""
+    """A loss given by a function. It is called once for each pair, so all uses see one table."""
 
     name: str
     outputs: Outputs

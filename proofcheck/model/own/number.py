@@ -29,7 +29,7 @@ class Symbol(Protocol):
         """Take note of a number that stands for this symbol."""
 
     def pick(self, values: Sequence[Any], count: int) -> tuple[int, ...] | None:
-        """The places of the largest of these symbols and fractions, if one fork can tell."""
+        """Return the places of the largest values, if a single fork of the trace can tell."""
 
 
 class Exact(Fraction):
@@ -56,7 +56,7 @@ class Exact(Fraction):
 
 
 def exact_number(value: Any) -> Exact:
-    """The number that a rule sees for a fraction or a symbol."""
+    """Return the number that a rule sees for a fraction or a symbol."""
     if isinstance(value, int | Fraction):
         return Exact(value)
     number = object.__new__(Exact)
@@ -74,7 +74,7 @@ def settle(number: Exact, evaluate: Callable[[Any], Fraction]) -> None:
 
 
 def _value(number: Any) -> Any:
-    """A symbol or a fraction; a float if it is not finite; None if it is no real number."""
+    """Return a symbol or a fraction; a float if it is not finite; None if it is not real."""
     if isinstance(number, Exact) and number._symbol is not None:
         return number._symbol
     if isinstance(number, Rational):
@@ -91,7 +91,7 @@ def _value(number: Any) -> Any:
 
 
 def largest(numbers: Sequence[Any], count: int) -> Sequence[int]:
-    """The places of the `count` largest, in rising order. A tie goes to the earlier place."""
+    """Return the places of the `count` largest, in rising order. Ties go to the earlier place."""
     if not 0 < count < len(numbers):
         return range(len(numbers) if count else 0)
     values = list(map(_value, numbers))
@@ -118,7 +118,7 @@ def _differ(a: Any, b: Any) -> bool:
 
 
 def _floor(a: Any) -> int:
-    """A symbol is enclosed by doubling and then by halving, which keeps its tree shallow."""
+    """Round down. A symbol is enclosed by doubling and then halving, to keep its tree shallow."""
     if isinstance(a, Fraction):
         return math.floor(a)
     low, high = 0, 1
@@ -137,7 +137,7 @@ def _truncate(a: Any) -> int:
 
 
 def _nearest(a: Any) -> int:
-    """As Python rounds: a half goes to the even neighbour."""
+    """Round as Python does: a half goes to the even neighbour."""
     above = _floor(a + Fraction(1, 2))
     return above - 1 if above % 2 and not _differ(a, above - Fraction(1, 2)) else above
 

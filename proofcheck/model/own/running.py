@@ -21,7 +21,7 @@ class Stopped(BaseException):
 
 
 class _ByThread:
-    """Stands in for `sys.stdout`, which other threads go on using."""
+    """A stand-in for `sys.stdout` that redirects only the threads that are in a user's code."""
 
     def __init__(self, stdout: TextIO) -> None:
         self.stdout = stdout
@@ -32,7 +32,7 @@ class _ByThread:
 
 @contextmanager
 def in_users_code() -> Iterator[None]:
-    """What it prints goes to stderr, to keep stdout for results."""
+    """Mark a call of the user's code. What it prints goes to stderr, to keep stdout for results."""
     if (thread := threading.get_ident()) in _CALLS:
         yield
         return
@@ -51,7 +51,7 @@ def in_users_code() -> Iterator[None]:
 
 @contextmanager
 def stopping_users_code(timeout: float | None) -> Iterator[None]:
-    """Our own work watches the clock. A user's function does not, so another thread does."""
+    """Stop a user's function that runs past the timeout. Our own code watches the clock itself."""
     if timeout is None or not 0 <= timeout < threading.TIMEOUT_MAX:
         yield
         return

@@ -27,7 +27,7 @@ _PLAIN = (type(None), bool, int, float, complex, str, bytes, range, itertools.co
 
 
 def reachable_values(function: Any) -> dict[str, str]:
-    """A digest of each value that the function refers to, by its name. It holds no address."""
+    """Return a digest of each value that the function refers to, by name, free of addresses."""
     if isinstance(function, types.FunctionType):
         named = dict(_references(function)) | {"its code": function.__code__}
     else:
@@ -36,7 +36,7 @@ def reachable_values(function: Any) -> dict[str, str]:
 
 
 def is_users(module: Any) -> bool:
-    """Whether a module is the user's own, and not an installed library or this package."""
+    """Return whether a module is the user's own, and not an installed library or this package."""
     file = getattr(module, "__file__", None)
     return _is_users_file(file) if file else getattr(module, "__name__", "") == "__main__"
 
@@ -123,7 +123,7 @@ class _Walk:
 
 
 def _members(namespace: Mapping[str, Any]) -> dict[str, Any]:
-    """Without what Python itself keeps there, such as the file's path."""
+    """Return the members, except those that Python itself adds, such as the file's path."""
     return {
         name: value
         for name, value in namespace.items()
@@ -132,7 +132,7 @@ def _members(namespace: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _contents(value: Any) -> list[Any]:
-    """What any other object holds, as far as it will say."""
+    """Return what an object of any other type holds, as far as it reveals that."""
     if inspect.isgenerator(value):
         frame = getattr(value, "gi_frame", None)
         return [frame.f_lasti, dict(frame.f_locals)] if frame else []

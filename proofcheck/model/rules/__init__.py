@@ -76,7 +76,7 @@ RuleLike = str | Rule | Callable[[Any], Any]
 
 
 def as_rule(rule: RuleLike) -> Rule:
-    """A rule from its command-line spelling, or from a function."""
+    """Return the rule for a command-line spelling, or for a function."""
     if isinstance(rule, Rule):
         return rule
     if isinstance(rule, str) and is_own(rule) and rule.startswith(("optimal:", "best-top:")):

@@ -17,7 +17,7 @@ from proofcheck.model.statistics import Decidable, Quantity, Statistics
 class Labelwise(Rule):
     @abstractmethod
     def lead(self, P: Statistics, i: int, decided: Sequence[int]) -> Quantity:
-        """Positive for label i, negative against it. `decided` holds at least the bits before i."""
+        """Return the lead of 1 over 0 for label i. `decided` holds at least the bits before i."""
 
     def margins(self, P: Statistics, decision: Decision) -> Iterator[Margin]:
         h = decision.output
@@ -36,7 +36,7 @@ class Labelwise(Rule):
 
 
 def towards(scores: Sequence[Fraction], h: Labelling, error: Fraction) -> list[Fraction]:
-    """Each score as far towards its label's bit as the error allows."""
+    """Move each score as far towards its label's bit as the error allows."""
     up, down = Fraction(1), Fraction(0)
     return [min(x + error, up) if bit else max(x - error, down) for x, bit in zip(scores, h)]
 
@@ -46,7 +46,7 @@ def _bits_for(lead: Fraction) -> tuple[int, ...]:
 
 
 def _conditional_lead(P: Statistics, i: int, known: dict[int, int]) -> Quantity:
-    """Has the sign of P(Yi = 1 | known) - 1/2, and is 0 if `known` never happens."""
+    """Return a value with the sign of P(Yi = 1 | known) - 1/2, or 0 if `known` never happens."""
     return P.chance(known | {i: 1}) - P.chance(known | {i: 0})
 
 
@@ -98,7 +98,7 @@ class CalibratedRanking(Labelwise):
         return votes_for(P, i) + P.marginal(i)
 
     def calibration(self, P: Statistics) -> Quantity:
-        """The score of the artificial label that separates relevant from irrelevant."""
+        """Return the score of the artificial label that separates relevant from irrelevant."""
         return P.total(lambda j: P.one() - P.marginal(j))
 
     def lead(self, P: Statistics, i: int, decided: Sequence[int]) -> Quantity:

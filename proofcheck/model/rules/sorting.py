@@ -41,7 +41,7 @@ class Sorting(Rule):
 
 
 def _arrangements(ties: list[tuple[int, ...]]) -> Iterator[tuple[tuple[int, ...], ...]]:
-    """Like the product of their permutations, which would list each factor at once."""
+    """Yield the product of the ties' permutations lazily, which `itertools.product` would not."""
     if not ties:
         yield ()
         return
@@ -51,7 +51,7 @@ def _arrangements(ties: list[tuple[int, ...]]) -> Iterator[tuple[tuple[int, ...]
 
 
 class LinearSorting(Sorting):
-    """Its scores lie in [0, 1] and are linear in the distribution. An error is an error in them."""
+    """A sorting by linear scores in [0, 1]. An error of estimation applies to those scores."""
 
     max_n = 7
 
@@ -71,7 +71,7 @@ class LinearSorting(Sorting):
             yield Margin(f"{i + 1} over {j + 1}", lead + 2 * error * P.one() if error else lead)
 
     def estimate(self, P: Statistics, decision: Decision, error: Fraction) -> list[Fraction]:
-        """Each lies between the most that those above allow and the least that those below need."""
+        """Put each score between the ceiling set by higher labels and the floor set by lower."""
         z, scores = decision.output, [self.score(P, i) for i in range(P.n)]
         highest, lowest = (towards(scores, (bit,) * P.n, error) for bit in (1, 0))
         estimate = []
@@ -147,6 +147,6 @@ class Top(Rule):
         return (Decision(tuple(1 - bit for bit in labelling)) for labelling in left_out)
 
     def suited_to(self, loss: Loss) -> Rule:
-        """Under a loss at its own K it is its sorting, of which that loss sees nothing else."""
+        """Return the sorting under a loss at this K, since that loss sees only its top set."""
         top_set = loss.on_top_set()
         return self.sorting if top_set and top_set.size == self.count else self
