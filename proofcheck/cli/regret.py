@@ -44,7 +44,7 @@ def regret(
         Path | None, typer.Option(metavar="DIR", help="As --smt, and save the questions here.")
     ] = None,
     splits: Annotated[
-        int | None, typer.Option(metavar="K", min=0, help="Effort on a gap, for clr and rpc.")
+        int | None, typer.Option(metavar="K", min=0, help="Splits to narrow a gap of clr or rpc.")
     ] = None,
     timeout: Timeout = None,
     as_json: Json = False,

@@ -18,7 +18,7 @@ def atlas(
     rules: Annotated[list[str] | None, typer.Option("--rule", help="Use only these rules.")] = None,
     losses: Annotated[list[str] | None, typer.Option("--loss", help="Only these losses.")] = None,
     splits: Annotated[
-        int | None, typer.Option(metavar="K", min=0, help="Effort on a gap, for clr and rpc.")
+        int | None, typer.Option(metavar="K", min=0, help="Splits to narrow a gap of clr or rpc.")
     ] = None,
     proofs: Annotated[
         bool, typer.Option("--prove/--no-prove", help="Try to prove each formula for every n.")

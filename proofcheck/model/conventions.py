@@ -2,7 +2,7 @@
 
 TIES = "The worst case is over all distributions and every way of breaking ties."
 TIES_GIVEN = "Given {}, the worst case is over such distributions and every way of breaking ties."
-OWN_TIES = "An own rule has a tie where it compares two probabilities that are equal."
+OWN_TIES = "An own rule has a tie where a comparison that can go either way meets equal values."
 AS_WRITTEN = "The rule is taken as written; a float means the simplest fraction that rounds to it."
 TRACED = "A certificate is about the decision tree traced from the function, not about its code."
 VOTES = "Votes are weighted; two labels that never differ vote 1/2."

@@ -265,6 +265,13 @@ class Question(Setting):
             warn_of_zero_over_zero(loss, self.n)
         if self.ratio and (least := self.loss.extremes(self.n)[0]) < 0:
             raise InputError(f"a ratio needs a loss that is never negative; it reaches {least}")
+        if self.ratio and self.loss.code and self.loss.code.rounded:
+            sizes = (size for size in self.loss.code.rounded if size <= self.rounding)
+            if noise := max(sizes, default=0):  # it may stand for 0, and a ratio divides by it
+                raise InputError(
+                    f"{self.loss.name} has the value {noise:.0e}, which may be due to the rounding "
+                    "of floats; a ratio needs exact zeros, so compute the loss with Fraction"
+                )
 
 
 def pose(

@@ -119,7 +119,7 @@ class WorstCase(ShownInNotebook):
             tie_free=saved["tie_free"] and True,
             timed_out=bool(saved["timed_out"]),
             witness=witness("witness"),
-            bound=Fraction(saved["bound"]) if "bound" in saved else None,
+            bound=bound_from_text(saved["bound"]) if "bound" in saved else None,
             counterexample=witness("counterexample") if "counterexample" in saved else None,
             note=str(saved["note"]) if "note" in saved else None,
             traced=bool(saved.get("traced")),

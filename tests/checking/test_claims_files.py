@@ -255,6 +255,39 @@ def test_an_own_rules_tie_does_not_refute_a_claim_about_distributions_without_on
 
 
 @pytest.mark.parametrize(
+    ("given", "repair"),
+    [("<= 1/2", {"strict": True, "bound": "1/2"}), ("== 1/2", {"tie_free": True})],
+)
+def test_a_tie_that_the_assumptions_hide_does_not_refute_a_repair(program, given, repair):
+    path = program(f"""
+        above = lambda P: [P.marginal(i) > 0.5 for i in range(P.n)]
+        KEYS = dict(loss="fn/n", given=["marginal {given}"], relation="<=", bound="1/4", sizes=[2])
+        CLAIMS = [statement("a", rule=above, repair=dict({repair}, kind="edge-case"), **KEYS)]
+    """)
+    result = claims_in(path)[0].check()
+    assert result.verdict == "refuted"
+    assert result.repair.verdict != "refuted"
+
+
+def test_a_ratio_of_functions_may_be_stated_to_be_unbounded(program):
+    path = program("""
+        KEYS = dict(loss="hamming", ratio=True, relation="==", bound="unbounded", sizes=[2])
+        CLAIMS = [statement("a", rule=lambda P: [0] * P.n, **KEYS)]
+    """)
+    assert claims_in(path)[0].check().verdict == "verified"
+
+
+def test_a_float_that_should_be_zero_does_not_make_a_ratio_unbounded(program):
+    path = program("""
+        def first_label(y, h):
+            return (y[0] != h[0]) + sum(y) * abs(0.1 * sum(h) + 0.2 - 0.2 - 0.1 * sum(h))
+        CLAIMS = [statement("a", rule="br", loss=first_label, ratio=True, relation="<=", bound=1)]
+    """)
+    with pytest.raises(InputError, match="rounding of floats"):
+        claims_in(path)[0].check(2)
+
+
+@pytest.mark.parametrize(
     "forgery",
     [
         'answer["result"]["lower"] = answer["result"]["upper"] = "0"',

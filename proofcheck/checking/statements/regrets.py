@@ -199,6 +199,8 @@ class Regret(Statement):
     def broken_by(self, known: Distribution | WorstCase | Theorem) -> Counterexample | None:
         """Ask the gate whether another statement's counterexample refutes this one too."""
         dossier = Dossier(self.for_the_gate, self.question.loss, (), ())
+        if self.question.rule.code and (self.tie_free or self.strict):
+            return None  # the other tree may hide a tie, and `check` traces the same n again
         if isinstance(known, Theorem):
             dossier = replace(dossier, theorems=[known])
         elif known.n >= self.start:
