@@ -11,7 +11,9 @@ from proofcheck.data.text import whole_text
 from proofcheck.empirical.results import Summary
 from proofcheck.errors import InputError
 from proofcheck.jobs.folder import Document
-from proofcheck.model.evaluation import risk
+from proofcheck.model.assumptions import INDEPENDENT, as_assumptions
+from proofcheck.model.distribution import Distribution
+from proofcheck.model.evaluation import risk, satisfies
 from proofcheck.model.exact import ExactStatistics
 from proofcheck.model.question import pose
 from proofcheck.model.registry import is_own
@@ -27,6 +29,7 @@ from proofcheck.views.pages.theorems import theorem_page
 from proofcheck.views.pages.transfers import transfers_page
 from proofcheck.views.pages.worst_cases import series_page
 from proofcheck.worstcase.result import WorstCase, names_from_json, names_of
+from proofcheck.worstcase.search import as_independent
 from proofcheck.worstcase.witness import Witness, near
 
 MALFORMED = (KeyError, TypeError, ValueError, AttributeError, IndexError, ZeroDivisionError)
@@ -165,7 +168,7 @@ def _check_certificate(worst: WorstCase) -> None:
         verified = kernel.verify(worst.certificate)
     except kernel.Rejected as error:
         raise InputError(f"its certificate at n = {worst.n} is rejected: {error}") from None
-    about = [*names_of(worst), "n", "lower", "upper"]
+    about = [*names_of(worst), "n", "lower", "upper", "without_ties"]
     if not isinstance(verified, kernel.Verified) or any(
         getattr(verified.claim, name) != getattr(worst, name) for name in about
     ):
@@ -174,9 +177,17 @@ def _check_certificate(worst: WorstCase) -> None:
         raise InputError(f"it calls n = {worst.n} tie-free, which its certificate does not show")
 
 
+def _is_in_scope(worst: WorstCase, P: Distribution) -> bool:
+    given = as_assumptions(worst.given)
+    is_factored = INDEPENDENT not in given or as_independent(P) == P
+    return P.n == worst.n and is_factored and satisfies(P, given)
+
+
 def _check_witnesses(worst: WorstCase, is_solved_again: bool) -> None:
     for witness in filter(None, (worst.witness, worst.counterexample)):
         is_plain = isinstance(witness, Witness) and not worst.error
+        if not is_solved_again and not _is_in_scope(worst, witness.distribution):
+            raise InputError(f"its witness at n = {worst.n} has another n, or breaks an assumption")
         if is_own(worst.loss) or (is_solved_again and not is_plain):
             continue
         P, h = witness.distribution, witness.prediction

@@ -14,12 +14,15 @@ import pytest
 
 import proofcheck
 from proofcheck.checking import Source
+from proofcheck.model.question import pose
 from proofcheck.papers import index
+from proofcheck.progress import Clock
 from proofcheck.prover import atlas
 from proofcheck.report import build, layout
 from proofcheck.views.blocks import words_of
 from proofcheck.views.figures import typeset
 from proofcheck.views.sentences import with_formulas
+from proofcheck.worstcase.supremum import certify
 
 FORMATS = Path(__file__).parents[1] / "formats"
 NAMES = ["<script>", "=1+1", "a_b%", r"\input{x}$ #|é字"]
@@ -185,6 +188,17 @@ def saved_own_rule(cli, tmp_path):
     return tmp_path / "saved.json", shlex.join(["proofcheck", *command])
 
 
+def test_a_saved_bound_without_ties_does_not_pass_for_the_worst_case(cli, tmp_path, saved_own_rule):
+    rule = "rules.py:at_least_one"
+    saved = json.loads(saved_own_rule[0].read_text())
+    question = pose(f"{FORMATS.parents[1]}/examples/{rule}", "hamming", 2)
+    worst = certify(replace(question, ties="excluded"), Clock())
+    saved["results"][0] |= worst.to_json() | {"certificate_text": worst.certificate}
+    (tmp_path / "saved.json").write_text(json.dumps(saved))
+    outcome = cli("report", tmp_path / "saved.json", "--out", tmp_path / "out")
+    assert (outcome.status, "another statement" in outcome.err) == (2, True)
+
+
 def test_an_own_rules_certificate_is_shipped_with_the_whole_command(cli, tmp_path, saved_own_rule):
     file, command = saved_own_rule
     assert cli("report", file, "--out", tmp_path / "out").status == 0
@@ -276,6 +290,8 @@ def test_a_stored_result_gets_a_report(cli, tmp_path, file):
     [
         ("regret", '"upper": "2/3"', '"upper": "3/5"', "contradict the certified"),
         ("search", '"lower": "', '"lower": "9', "does not have the regret"),
+        ("search", '"given": []', '"given": ["marginal == 0"]', "breaks an assumption"),
+        ("search", '"given": []', '"given": ["independent"]', "breaks an assumption"),
         ("regret", '"witness"', '"other"', "a field is missing"),
         ("regret", '"format": 1', '"format": 2', "is not what regret"),
     ],
