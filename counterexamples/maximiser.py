@@ -125,7 +125,7 @@ class _Search:
         return _scaled(masses)
 
     def heavy_and_block(self) -> Weights:
-        """One heavy labelling, and even masses on all that agree on a few labels."""
+        """Return one heavy labelling, and even masses on all that agree on a few labels."""
         random, heavy = self.random, self.labelling([])
         count = random.randint(max(self.n - MAX_BLOCK_BITS, 0), self.n - 1)
         fixed = range(count) if random.random() < 0.5 else random.sample(range(self.n), count)
@@ -138,7 +138,7 @@ class _Search:
         return _scaled(masses)
 
     def labelling(self, known: list[Labelling]) -> Labelling:
-        """A new one, often related to those that already have mass."""
+        """Return a new labelling, often related to those that already have mass."""
         random, kind = self.random, self.random.random()
         if kind < 0.15 or not known:
             density = random.choice([0, 1, 0.5, random.random()])

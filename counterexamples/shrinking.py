@@ -17,7 +17,7 @@ _DENOMINATORS = [*range(1, 101), *(k * 10**e for e in range(2, 13) for k in (2, 
 def shrink(
     table: Mapping[K, Fraction], still_fails: Callable[[dict[K, Fraction]], bool]
 ) -> dict[K, Fraction]:
-    """A table that still fails, on fewer outcomes and with a smaller denominator if possible."""
+    """Return a table that still fails, on fewer outcomes and with a smaller denominator."""
     current = {outcome: mass for outcome, mass in table.items() if mass}
     if not still_fails(current):
         raise SearchError("shrink needs a table that fails to begin with")
@@ -39,7 +39,7 @@ def _simpler_than(table: dict[K, Fraction]) -> Iterator[dict[K, Fraction]]:
 
 
 def _roundings(table: dict[K, Fraction], total: int) -> Iterator[dict[K, Fraction]]:
-    """Whole weights near the masses. A light outcome may matter, so none is rounded to 0."""
+    """Yield whole weights near the masses. A light outcome may matter, so none becomes 0."""
     weights = {y: max(round(mass * total), 1) for y, mass in table.items()}
     left = total - sum(weights.values())
     for y in table if left else list(table)[:1]:
@@ -48,7 +48,7 @@ def _roundings(table: dict[K, Fraction], total: int) -> Iterator[dict[K, Fractio
 
 
 def simple_tables(outcomes: Sequence[K], limit: int) -> Iterator[dict[K, Fraction]]:
-    """The first distributions on these outcomes, in order of their common denominator."""
+    """Yield the first distributions on these outcomes, in order of their common denominator."""
     draws = (
         Counter(draw)
         for total in (count(1) if len(outcomes) > 1 else [1])

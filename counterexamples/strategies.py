@@ -21,7 +21,7 @@ def _sizes(n: int | Iterable[int]) -> st.SearchStrategy[int]:
 
 
 def distributions(n: int | Iterable[int], *, max_support: int = 6) -> st.SearchStrategy[Masses]:
-    """Dicts from labellings of n labels to fractions that sum to 1.
+    """Draw dicts from labellings of n labels to fractions that sum to 1.
 
     Worst cases have few labellings, ties, and masses of very different sizes. So do these.
     """
@@ -40,12 +40,12 @@ def distributions(n: int | Iterable[int], *, max_support: int = 6) -> st.SearchS
 
 
 def rankings(n: int | Iterable[int]) -> st.SearchStrategy[tuple[int, ...]]:
-    """Each label's rank, from 1."""
+    """Draw each label's rank, from 1."""
     return _sizes(n).flatmap(lambda size: st.permutations(range(1, size + 1))).map(tuple)
 
 
 def graphs(n: int | Iterable[int]) -> st.SearchStrategy[Any]:
-    """Simple `networkx.Graph`s on the vertices 0 to n - 1."""
+    """Draw simple `networkx.Graph`s on the vertices 0 to n - 1."""
 
     def of_size(size: int) -> st.SearchStrategy[Any]:
         pairs = list(combinations(range(size), 2))

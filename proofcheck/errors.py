@@ -5,7 +5,7 @@ from difflib import get_close_matches
 
 
 class ProofcheckError(Exception):
-    """The root of them all."""
+    """The base class of all errors that proofcheck raises on purpose."""
 
 
 class InputError(ProofcheckError, ValueError):
@@ -28,7 +28,7 @@ class WorkLost(ProofcheckError):
 
 
 class OutOfTime(WorkLost):
-    """The time was up before a step ended that is of no use in part."""
+    """Time ran out during a step whose partial result is of no use."""
 
 
 class InternalError(ProofcheckError):
@@ -36,7 +36,7 @@ class InternalError(ProofcheckError):
 
 
 def unknown_name(kind: str, name: str, known: Iterable[str]) -> InputError:
-    """The error for a misspelt name, with the nearest right one."""
+    """Return the error for a misspelt name, which suggests the nearest known one."""
     choices = list(known)
     nearest = get_close_matches(name, choices, n=1)
     hint = f"did you mean {nearest[0]!r}?" if nearest else f"choose from {', '.join(choices)}"

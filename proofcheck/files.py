@@ -115,7 +115,7 @@ def write_text(path: Path, text: str) -> None:
 
 
 def write_bytes(path: Path, content: bytes) -> None:
-    """The file ends up whole or untouched, even if the process is killed."""
+    """Write a file so that it ends up whole or untouched, even if the process is killed."""
     draft = path.with_name(f".{uuid.uuid4().hex}.draft")
     try:
         with draft.open("wb") as file:

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 
 class ShownInNotebook:
-    """The views know every result, and so can only be imported here once they are needed."""
+    """A result that renders itself in a notebook. The views import it, so it loads them late."""
 
     _page: ClassVar[str]  # MODULE.FUNCTION, in views/pages
 

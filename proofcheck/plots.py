@@ -19,7 +19,7 @@ def new_figure(width: float, height: float) -> Any:
 
 
 def literal(text: str) -> str:
-    """So that a user's name is not read as mathematics."""
+    """Escape text, so that matplotlib does not read a user's name as mathematics."""
     return text.replace("$", r"\$")
 
 

@@ -21,7 +21,7 @@ class Clock:
         self.cuts = 0  # how many times work was left undone for lack of time
 
     def allowance(self, seconds: float) -> float:
-        """These seconds, or as many of them as are left."""
+        """Return these seconds, or as many of them as are left."""
         return min(seconds, max(self._deadline - time.monotonic(), 0))
 
     def is_late(self, seconds: float) -> bool:
@@ -29,12 +29,12 @@ class Clock:
         return time.monotonic() > self._deadline + seconds
 
     def within(self, seconds: float) -> "Clock":
-        """A clock for one part of the work, which stops after these seconds at the latest."""
+        """Return a clock for part of the work, which stops after these seconds at the latest."""
         return Clock(self.allowance(seconds), self._progress)
 
     @contextmanager
     def paused(self) -> Iterator[None]:
-        """The time that is spent in this block does not count."""
+        """Stop the clock for the duration of this block."""
         left, self._deadline = self._deadline - time.monotonic(), math.inf
         try:
             yield
@@ -46,7 +46,7 @@ class Clock:
             self._progress(task, done, total)
 
     def each(self, items: Iterable[T], task: str) -> Iterator[T]:
-        """The items, for as long as there is time."""
+        """Yield the items, for as long as there is time."""
         for done, item in enumerate(items):
             if time.monotonic() >= self._deadline:
                 self.cuts += 1

@@ -14,7 +14,7 @@ z3.Z3_enable_concurrent_dec_ref(z3.main_ctx().ref())
 
 
 def ask(assertions: Sequence[z3.BoolRef], seconds: float) -> tuple[Answer, z3.ModelRef | None]:
-    """Whether the assertions can all hold, and if so how."""
+    """Return whether the assertions can all hold, and a model if they can."""
     solver = z3.Solver()
     solver.add(*assertions)
     answer = run_solver(solver, seconds)
@@ -30,13 +30,13 @@ def run_solver(solver: z3.Solver | z3.Optimize, seconds: float) -> Answer:
 
 
 def rational(value: z3.ArithRef) -> Fraction:
-    """A value from a model. A root is rounded, so evaluate whatever it is meant to show again."""
+    """Return a model's value as a fraction. A root is rounded, so check the result again."""
     close = value.approx(12) if z3.is_algebraic_value(value) else value
     return Fraction(close.as_fraction())
 
 
 def smt_lib(assertions: Sequence[z3.BoolRef], logic: str, comment: str) -> str:
-    """A script that any SMT solver reads."""
+    """Return a script that any SMT solver reads."""
     solver = z3.Solver()
     solver.add(*assertions)
     header = "".join(

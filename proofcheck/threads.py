@@ -1,4 +1,4 @@
-"""Turns at the state that a process's threads share."""
+"""Locks for the state that the threads of a process share."""
 
 import threading
 import warnings
@@ -13,7 +13,7 @@ _WARNINGS_TURN = threading.RLock()
 
 @contextmanager
 def ignoring_warnings(message: str = "") -> Iterator[None]:
-    """Python restores the filters as it found them, so two threads must not overlap in that."""
+    """Ignore warnings, one thread at a time, since Python's warning filters are global."""
     with _WARNINGS_TURN, warnings.catch_warnings():
         warnings.filterwarnings("ignore", message)
         yield

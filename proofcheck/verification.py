@@ -67,7 +67,7 @@ def verify(
 
 
 def certificate_files(path: Path) -> list[Path]:
-    """The file itself, or the JSON files anywhere in a folder."""
+    """Return the file itself, or the JSON files anywhere in a folder."""
     if not path.is_dir():
         return [path]
     files = (file for file in path.rglob("*") if file.name.lower().endswith(_SUFFIXES))

@@ -18,7 +18,7 @@ def members(subset: int) -> list[int]:
 
 
 def inside(weights: Sequence[Sequence[int]], dtype: DTypeLike) -> Values:
-    """The total weight of the pairs within each subset."""
+    """Return the total weight of the pairs within each subset."""
     totals = np.zeros(1, dtype)
     for v, row in enumerate(weights):
         to_v = np.zeros(1, dtype)
@@ -29,7 +29,7 @@ def inside(weights: Sequence[Sequence[int]], dtype: DTypeLike) -> Values:
 
 
 def best_chains(values: Values, at_least: Values | None = None) -> Values:
-    """For each subset, the largest sum of values along a chain that grows to it one by one.
+    """Return, for each subset, the largest sum along a chain that grows to it one by one.
 
     With `at_least`, a chain may also start at any subset, with that credit. It is overwritten.
     """
@@ -47,18 +47,18 @@ def best_chains(values: Values, at_least: Values | None = None) -> Values:
 
 
 def _layers(n: int) -> Iterator[NDArray[np.int32]]:
-    """The subsets of each size from 1 to n."""
+    """Return the subsets of each size from 1 to n."""
     sizes = np.bitwise_count(np.arange(1 << n, dtype=np.int32))
     return (np.flatnonzero(sizes == size).astype(np.int32) for size in range(1, n + 1))
 
 
 def removable(subset: int, values: Values, best: Values) -> list[int]:
-    """The members that a best chain to this subset may add last."""
+    """Return the members that a best chain to this subset may add last."""
     return [v for v in members(subset) if best[subset ^ 1 << v] + values[subset] == best[subset]]
 
 
 def order_down_from(subset: int, values: Values, best: Values) -> list[int]:
-    """The members in the order in which a best chain drops them: the best-ranked first."""
+    """Return the members in the order in which a best chain drops them: the best-ranked first."""
     order = []
     while subset and (choices := removable(subset, values, best)):
         order.append(choices[0])

@@ -24,7 +24,7 @@ def forward(graph: Graph, k: int, clique: Collection[int]) -> Ranks:
 
 
 def back(graph: Graph, k: int, ranks: Sequence[int]) -> list[int]:
-    """The heaviest suffix, less one end of each non-edge. An optimum's has no non-edge."""
+    """Return the heaviest suffix, less one end of each non-edge; an optimum's has none."""
     weights, order = instance(graph, k).weights, sorted(graph, key=ranks.__getitem__)
     suffixes = (order[start:] for start in range(len(order)))
     heaviest = max(suffixes, key=lambda s: sum(weights[u][v] for u, v in combinations(s, 2)))

@@ -35,13 +35,13 @@ def forward(graph: Graph, k: int, clique: Collection[int]) -> Ranks:
 
 
 def back(graph: Graph, k: int, ranks: Sequence[int]) -> list[int]:
-    """The longest suffix that is a clique."""
+    """Return the longest suffix that is a clique."""
     order = sorted(graph, key=ranks.__getitem__)
     return sorted(next(order[i:] for i in range(len(order)) if is_clique(graph, order[i:])))
 
 
 def most_favourable_optimum(graph: Graph, P: TwoCorrelated) -> Ranks:
-    """Of all the best rankings, one that ends in the largest clique."""
+    """Return a best ranking that ends in as large a clique as any best ranking does."""
     values, best = savings(P)
     ways: dict[int, list[int]] = {(1 << P.n) - 1: []}  # to each suffix, the labels before it
     while not (ends := [subset for subset in ways if is_clique(graph, members(subset))]):

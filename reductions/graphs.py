@@ -15,7 +15,7 @@ MAX_VERTICES = 8
 
 
 def small_graphs(n: int) -> Iterator[Graph]:
-    """One graph of each kind on n vertices, those with fewest edges first."""
+    """Return one graph of each kind on n vertices, those with the fewest edges first."""
     if not 0 <= n <= MAX_VERTICES:
         raise ReductionError(f"graphs are listed for 0 to {MAX_VERTICES} vertices; got {n}")
     if n < MAX_VERTICES:
@@ -27,7 +27,7 @@ _atlas = cache(nx.graph_atlas_g)
 
 
 def _one_more_vertex(n: int) -> Iterator[Graph]:
-    """Every graph is a smaller one with a vertex of least degree put back."""
+    """Extend each smaller graph by a vertex of least degree, which reaches every graph."""
     extensions = [
         (graph.number_of_edges() + degree, graph, neighbours)
         for graph in small_graphs(n)
@@ -55,7 +55,7 @@ def _fingerprint(graph: Graph) -> Any:
 
 
 def require_numbered(graph: Graph) -> int:
-    """The number of vertices of a graph that a reduction can take."""
+    """Return the number of vertices, and refuse a graph that a reduction cannot take."""
     n = len(graph)
     if n < 2 or set(graph) != set(range(n)) or graph.is_directed() or nx.number_of_selfloops(graph):
         raise ReductionError("a reduction needs a simple graph on the vertices 0 to n - 1, n >= 2")

@@ -15,7 +15,7 @@ class Instance(Protocol):
     def accepts(self, witness: Any) -> bool: ...
 
     def witnesses(self) -> Iterable[Any]:
-        """Some witnesses, found exactly: at least one if the answer is YES."""
+        """Find some witnesses exactly: at least one if the answer is YES."""
 
 
 @dataclass(frozen=True)

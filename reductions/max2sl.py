@@ -44,20 +44,20 @@ class Max2SL:
         return ((u, v, self.weights[u][v]) for u, v in combinations(range(self.n), 2))
 
     def value(self, ranks: Sequence[int]) -> int:
-        """The sum over the pairs of their weight times their smaller rank."""
+        """Return the sum over the pairs of their weight times their smaller rank."""
         places = range(self.n + self.padding)
         if not len(ranks) == len(set(ranks)) == self.n or not all(r in places for r in ranks):
             raise ReductionError(f"a ranking needs {self.n} different ranks below {len(places)}")
         return sum(weight * min(ranks[u], ranks[v]) for u, v, weight in self.pairs())
 
     def ranks_of(self, before: Sequence[int], after: Sequence[int]) -> Ranks:
-        """These labels in order, with all the padding between the two lists."""
+        """Rank these labels in order, with all the padding between the two lists."""
         rank = {v: place for place, v in enumerate(before)}
         rank |= {v: place for place, v in enumerate(after, len(before) + self.padding)}
         return tuple(rank[v] for v in range(self.n))
 
     def optimum(self) -> Ranks:
-        """A ranking of the largest value, in O(n·2^n) steps."""
+        """Return a ranking of the largest value, in O(n·2^n) steps."""
         if self.n > MAX_LABELS:
             raise ReductionError(f"the Max 2-SL solver is limited to {MAX_LABELS} real labels")
         return self.ranks_of(*_best_orders(self.weights, self.padding))
@@ -69,7 +69,7 @@ class Max2SL:
         return list(filter(self.accepts, [self.optimum()]))
 
     def normalised(self) -> "PairDistribution":
-        """A distribution over pairs of labels with the same best rankings."""
+        """Return a distribution over pairs of labels with the same best rankings."""
         labels, weights = self.n + self.padding, [weight for _, _, weight in self.pairs()]
         shift = min([*weights, 0] if self.padding else weights)
         scale = sum(weights) - shift * comb(labels, 2)

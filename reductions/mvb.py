@@ -46,7 +46,7 @@ class TwoCorrelated:
         return len(self.marginals)
 
     def mass(self, y: Sequence[int]) -> Fraction:
-        """It may be negative; see `is_valid`."""
+        """Return a labelling's mass, which may be negative; see `is_valid`."""
         each = [p if bit else 1 - p for p, bit in zip(self.marginals, y, strict=True)]
         pairs = self.covariances.items()
         terms = ((-1) ** (y[i] + y[j]) * delta / (each[i] * each[j]) for (i, j), delta in pairs)
@@ -57,14 +57,14 @@ class TwoCorrelated:
         return {y: self.mass(y) for y in product((0, 1), repeat=self.n)}
 
     def is_valid(self) -> bool:
-        """Whether no mass is negative. Small covariances are recognised without a list."""
+        """Return whether no mass is negative. Small covariances need no list of the masses."""
         least = [min(p, 1 - p) for p in self.marginals]
         if sum(abs(d) / (least[i] * least[j]) for (i, j), d in self.covariances.items()) <= 1:
             return True
         return min(self.masses().values()) >= 0
 
     def all_zero(self, labels: Iterable[int]) -> Fraction:
-        """The probability that none of these labels is relevant."""
+        """Return the probability that none of these labels is relevant."""
         return self._all_zero_so_far(list(labels))[-1]
 
     def expected_coverage(self, ranks: Sequence[int]) -> Fraction:
@@ -75,11 +75,11 @@ class TwoCorrelated:
         return self.n - sum(self._all_zero_so_far(last_first)[1:], Fraction(0))
 
     def best_ranking(self) -> Ranks:
-        """A ranking of least expected coverage, in O(n·2^n) steps on integers."""
+        """Return a ranking of least expected coverage, in O(n·2^n) steps on integers."""
         return ranks_of(order_down_from((1 << self.n) - 1, *savings(self)))
 
     def central_moments(self) -> Moments:
-        """Those that are not 0 by definition."""
+        """Return the central moments that are not 0 by definition."""
         singles: Moments = {(i,): p for i, p in enumerate(self.marginals)}
         return singles | {pair: delta for pair, delta in self.covariances.items() if delta}
 
@@ -109,7 +109,7 @@ class TwoCorrelated:
 
 @lru_cache(maxsize=1)
 def savings(P: TwoCorrelated) -> tuple[Values, Values]:
-    """Each subset's all-zero probability on a common scale, and the best chain to each."""
+    """Return each subset's all-zero chance on a common scale, and the best chain to each."""
     P._require_small("the coverage solver")
     relative = [[P._relative(u, v) for u in range(v)] for v in range(P.n)]
     scale = lcm(*(x.denominator for row in relative for x in row))
@@ -125,7 +125,7 @@ def ranks_of(order: Sequence[int]) -> Ranks:
 
 
 def central_moments(masses: Mapping[Labelling, Any]) -> Moments:
-    """Of any distribution: each marginal, and E[(Yi - pi)(Yj - pj)...] for each larger set."""
+    """Return each marginal, and E[(Yi - pi)(Yj - pj)...] for each larger set of labels."""
     n = len(next(iter(masses)))
     p: list[Any] = [sum(mass for y, mass in masses.items() if y[i]) for i in range(n)]
     moments: dict[tuple[int, ...], Any] = {(i,): p[i] for i in range(n)}

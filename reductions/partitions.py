@@ -17,7 +17,7 @@ class Partition(NamedTuple):
 
 
 class PartitionValues:
-    """Takes O(n·3^n) steps, and needs at least two labels of padding."""
+    """The best value for each partition, in O(n·3^n) steps. It needs two labels of padding."""
 
     def __init__(self, instance: Max2SL) -> None:
         self._spare, everything = instance.padding - 2, (1 << instance.n) - 1
@@ -37,7 +37,7 @@ class PartitionValues:
         return iter(self._chains)
 
     def best(self, partition: Partition, first: int | None = None) -> int:
-        """With `first`, over the rankings in which that label is the lowest-ranked of C."""
+        """Return a partition's best value; with `first`, where that label is the lowest of C."""
         after, top = partition.after, partition.after | partition.amid
         _, chain = self._chains[partition] if first is None else self._through(partition, first)
         fences = self._within[after] + self._within[top]  # one padding label on each side of C
@@ -50,7 +50,7 @@ class PartitionValues:
 
 
 def extreme_rankings(instance: Max2SL, partition: Partition) -> Iterator[Ranks]:
-    """The rankings with this partition whose spare padding is all in one gap."""
+    """Return the rankings with this partition whose spare padding is all in one gap."""
     before = (1 << instance.n) - 1 - partition.after - partition.amid
     orders = (permutations(members(part)) for part in (before, partition.amid, partition.after))
     for a, c, b in product(*orders):

@@ -36,7 +36,7 @@ class Reduced:
 def reduce_graph(
     graph: Graph, target: str, *, k: int | None = None, as_printed: bool = False
 ) -> Reduced:
-    """`target` is "max2sl" or "mvb". The graph's vertices may have any names."""
+    """Find a largest clique through "max2sl" or "mvb". The vertices may have any names."""
     if target not in SOLVER_LIMITS:
         raise ReductionError(f"a reduction is max2sl or mvb; got {target!r}")
     if as_printed and target != "mvb":

@@ -24,7 +24,7 @@ class Cluster:
             return sum(self._client.nthreads().values())
 
     def submit(self, call: Callable[[], Any]) -> Callable[[], Any]:
-        """A function that waits for the result."""
+        """Start a call, and return a function that waits for its result."""
         with self._naming_losses():
             future = self._client.submit(call, pure=False)
         return lambda: self._result(future)

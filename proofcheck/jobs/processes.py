@@ -27,7 +27,7 @@ class Processes:
         self._pool = self._new_pool()
 
     def submit(self, call: Callable[[], Any]) -> Callable[[], Any]:
-        """A function that waits for the result."""
+        """Start a call, and return a function that waits for its result."""
         ticket = object()
         self._futures[ticket] = call, self._started(call)
         return lambda: self._result(ticket)
@@ -50,7 +50,7 @@ class Processes:
         )
 
     def _started(self, call: Callable[[], Any]) -> Any:
-        """None if the pool is broken. That is mended when the result is asked for."""
+        """Return the call's future, or None if the pool is broken; waiting then restarts it."""
         from loky import BrokenProcessPool
 
         try:
@@ -85,7 +85,7 @@ class Processes:
 
 @contextmanager
 def _interrupts_held() -> Iterator[None]:
-    """A process that starts now inherits this, so Ctrl-C cannot reach it while it imports."""
+    """Block Ctrl-C, so that a process that starts now is not interrupted while it imports."""
     if not hasattr(signal, "pthread_sigmask"):
         yield
         return
@@ -97,7 +97,7 @@ def _interrupts_held() -> Iterator[None]:
 
 
 def serve(parent: int) -> None:
-    """The parent stops its workers. If it is killed instead, they notice and leave."""
+    """Prepare a worker to be stopped by its parent, or to leave if the parent is killed."""
 
     def follow() -> None:
         while os.getppid() == parent:

@@ -16,7 +16,7 @@ from .workers import Workers
 
 @dataclass(frozen=True)
 class Job:
-    """`part` takes a number below `parts`. `combine` turns their results into JSON."""
+    """Work in parts. `part` takes a number below `parts`; `combine` makes JSON of the results."""
 
     key: str
     part: Callable[[int], Any]
@@ -27,7 +27,7 @@ class Job:
 def run_jobs(
     jobs: Sequence[Job], task: str, workers: Workers, folder: Folder | None, clock: Clock
 ) -> list[Document]:
-    """The result of each job. It does not depend on the workers, or on any interruption."""
+    """Return each job's result, which depends neither on the workers nor on interruptions."""
     done = {job.key: found for job in jobs if folder and (found := folder.load(job.key))}
     left = [job for job in jobs if job.key not in done]
     total, count = sum(job.parts for job in jobs), sum(job.parts for job in left)

@@ -17,7 +17,7 @@ Map = Callable[[Iterable[Call]], Iterator[Any]]
 
 @dataclass(frozen=True)
 class Workers:
-    """So many local processes, by default one for each core; or a Dask scheduler's workers."""
+    """Where calls run: in local processes, by default one for each core, or on a Dask cluster."""
 
     jobs: int | None = None
     scheduler: str | None = None
@@ -30,7 +30,7 @@ class Workers:
 
     @contextmanager
     def started(self, calls: int) -> Iterator[Map]:
-        """A function that makes calls, and yields their results in order."""
+        """Yield a function that makes calls and yields their results in order."""
         import loky
 
         count = min(self.jobs or loky.cpu_count(), calls)
@@ -48,7 +48,7 @@ class Workers:
 
 
 def _in_order(submit: Callable[[Call], Call], calls: Iterable[Call], workers: int) -> Iterator[Any]:
-    """Only a few calls are under way at a time, so memory does not grow with their number."""
+    """Yield the results in order. Few calls are under way at once, so memory stays bounded."""
     waiting = deque[Call]()
     for call in calls:
         waiting.append(submit(call))

@@ -95,7 +95,7 @@ class Shown(NamedTuple):
 
 
 class Judgement(NamedTuple):
-    """`holds_at` has the sizes, among those asked for, at which the whole statement holds."""
+    """A verdict. `holds_at` lists those of the asked sizes at which every part holds."""
 
     verdict: Verdict
     holds_at: tuple[int, ...]
@@ -201,7 +201,7 @@ def _at(formula: str, n: int) -> Any:
 
 
 def _onward(statement: RegretStatement, claim: RegretClaim, by: Evidence) -> Iterator[Shown]:
-    """A theorem proves a part for all large n only if it has the statement's own formula."""
+    """Yield the parts that a theorem proves for all large n: those with its own formula."""
     proved = {
         "lower": claim.lower == statement.bound and claim.tie_free >= statement.tie_free,
         "upper": claim.upper == statement.bound,

@@ -24,19 +24,19 @@ SUGGESTIONS = 3
 
 
 def claims() -> tuple[Claim, ...]:
-    """Every claim in the catalogue. Each has an `id`, a `title`, a `source` and a `statement`."""
+    """Return every claim in the catalogue, each with `id`, `title`, `source` and `statement`."""
     return tuple(claim for claim in _with_repeats() if not claim.same_as)
 
 
 @cache
 def _with_repeats() -> tuple[Claim, ...]:
-    """A claim that two sources publish has an id in each, and counts once."""
+    """Return all claims. One that two sources publish appears under an id in each."""
     papers = sorted(map(_paper, _keys()), key=lambda paper: _reading_order(paper.SOURCE))
     return with_distinct_ids(claim for paper in papers for claim in _claims_of(paper))
 
 
 def _keys() -> list[str]:
-    """A source's folder is named by its key."""
+    """Return the keys of the sources, which are the names of their folders."""
     folders = pkgutil.iter_modules([str(Path(__file__).parent)])
     return [folder.name for folder in folders if folder.ispkg]
 
@@ -46,7 +46,7 @@ def _paper(key: str) -> ModuleType:
 
 
 def _reading_order(source: Source) -> tuple[bool, int]:
-    """The sources whose ids are bare come first, and otherwise the newest."""
+    """Return a sort key that puts sources with bare ids first, and then the newest."""
     return not source.bare_ids, -(source.year or 0)
 
 
@@ -58,7 +58,7 @@ def _claims_of(paper: ModuleType) -> list[Claim]:
 
 
 def _stems(paper: ModuleType) -> dict[Path, list[Path]]:
-    """Its files by their names without the suffix, so that Equation 2.5 comes before 2.10."""
+    """Return the stems of a paper's files, with Equation 2.5 before Equation 2.10."""
     files = [file for kind in ("py", "toml") for file in Path(paper.__path__[0]).rglob(f"*.{kind}")]
     stems: dict[Path, list[Path]] = {}
     for file in sorted(
@@ -71,7 +71,7 @@ def _stems(paper: ModuleType) -> dict[Path, list[Path]]:
 
 @cache
 def _claims_at(paper: ModuleType, stem: Path) -> list[Claim]:
-    """Those of STEM.toml, and then those of STEM.py, which may also remark on the first."""
+    """Return the claims of STEM.toml and then of STEM.py, which may remark on the first."""
     members: dict[str, Any] = {}
     if stem.with_suffix(".py").exists():
         name = ".".join([paper.__name__, *stem.relative_to(paper.__path__[0]).parts])
@@ -84,7 +84,7 @@ def _claims_at(paper: ModuleType, stem: Path) -> list[Claim]:
 
 
 def _with_theorems(claim: Claim) -> Claim:
-    """Only the catalogue's own claims are tied to Coq's library, whatever ids others have."""
+    """Attach Coq's theorems. A user's claim never gets any, whatever its id."""
     of_repair = theorem_for(f"{claim.id}/repair")
     return replace(claim, in_coq=theorem_for(claim.id), repair_in_coq=of_repair)
 
@@ -104,7 +104,7 @@ def with_distinct_ids(claims: Iterable[Claim]) -> tuple[Claim, ...]:
 
 
 def find(id: str) -> Claim:
-    """It loads only the sources that can have this id."""
+    """Return the claim with this id, loading only the sources that can have it."""
     name = re.sub("[ _]", "-", tidy(id))
     own_name = name.rpartition("/")[2]
     for paper in map(_paper, _keys()):
@@ -116,7 +116,7 @@ def find(id: str) -> Claim:
 
 
 def _likeliest_first(paper: ModuleType, name: str) -> Iterator[Claim]:
-    """Some entries import slow libraries, so the files that spell the name are tried first."""
+    """Put the files that spell the name first, since some others import slow libraries."""
     for stem, files in _stems(paper).items():
         if any(f'"{name}"' in file.read_text("utf-8") for file in files):
             yield from _claims_at(paper, stem)
@@ -132,7 +132,7 @@ def _unknown(name: str) -> InputError:
 
 
 def named(subjects: Iterable[str], clock: Clock | None = None) -> tuple[Claim, ...]:
-    """Each subject is an id, or a user's claims file."""
+    """Return the claims for some subjects, each of which is an id or a user's claims file."""
     found: dict[str | Path, list[Claim]] = {}
     for subject in subjects:
         if is_claims_file(subject):
@@ -144,7 +144,7 @@ def named(subjects: Iterable[str], clock: Clock | None = None) -> tuple[Claim, .
 
 
 def matching(words: Iterable[str], source: str | None = None) -> list[Claim]:
-    """The claims, repeats included, that have every word in their id, title, source or text."""
+    """Return the claims and repeats with every word in their id, title, source or text."""
     if source is not None and tidy(source) not in _keys():
         raise unknown_name("source", tidy(source), _keys())
     listed = _with_repeats() if source is None else _claims_of(_paper(tidy(source)))

@@ -50,7 +50,7 @@ def write_report(
     *,
     coq: bool = False,
 ) -> Report:
-    """Each subject is an id, a claims file or a saved result. With none, it is the catalogue."""
+    """Write a report on ids, claims files and saved results, or by default on the catalogue."""
     if coq:
         prepare(clock)
     files = dict.fromkeys(filter(_is_saved_result, subjects))
@@ -91,7 +91,7 @@ def write_report(
 
 
 def _earlier_files(out: Path) -> list[str]:
-    """Those of an earlier report in this folder. Anything else there is never touched."""
+    """Return the files of an earlier report in this folder. No other file is ever touched."""
     if not (taken := [name for name in _OURS if (out / name).exists()]):
         return []
     try:

@@ -19,7 +19,7 @@ class Report:
     atlas: Atlas | None = None
 
     def evidence(self) -> dict[str, str]:
-        """By file name."""
+        """Return the text of each file of evidence, by its name."""
         files = self.atlas.certificates() if self.atlas else {}
         for saved in self.saved:
             files |= saved.certificates

@@ -67,7 +67,7 @@ EVIDENCE = {
 
 
 def glossary(text: str) -> Iterator[Block]:
-    """Of the rules, losses and kinds of evidence, only those that the report's text has."""
+    """Explain those rules, losses and kinds of evidence that the report's text mentions."""
     yield Heading(2, "Glossary", "glossary")
     yield _defined(TERMS)
     for title, terms in ("Rules", RULES), ("Losses", LOSSES), ("Kinds of evidence", EVIDENCE):

@@ -81,7 +81,7 @@ def _refutation(result: Result) -> list[Text]:
 
 
 def _sources(results: Sequence[Result]) -> dict[Source, str]:
-    """Each with a short name that tells it from the others."""
+    """Return each source with a short name that tells it from the others."""
     sources = dict.fromkeys(result.origin for result in results)
     counts = Counter(source.short for source in sources)
     return {s: s.short if counts[s.short] == 1 else f"{s.short}: {s.title}" for s in sources}

@@ -30,7 +30,7 @@ _REFERENCE = re.compile(
 
 
 def readable(blocks: Iterable[Block]) -> Iterator[Block]:
-    """Commands keep the notation that the program reads."""
+    """Rewrite formulas for reading. Commands keep the notation that the program reads."""
 
     def change(part: Inline) -> Iterable[Inline]:
         if isinstance(part, Code) and not part.text.startswith("python "):
@@ -44,7 +44,7 @@ def readable(blocks: Iterable[Block]) -> Iterator[Block]:
 
 
 def cross_linked(blocks: Iterable[Block], about: Result, ids: Collection[str]) -> Iterator[Block]:
-    """A name such as Lemma 3.3 means the claim of that name in the same source."""
+    """Link each name such as Lemma 3.3 to the claim of that name in the same source."""
 
     def change(part: Inline) -> Iterator[Inline]:
         if not isinstance(part, str):

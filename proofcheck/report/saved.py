@@ -68,7 +68,7 @@ def _load(path: Path) -> Document:
 
 
 def _with_command(saved: Document) -> Document:
-    """The first release did not name the command in the output of `check` and `evaluate`."""
+    """Add the command, which the first release left out for `check` and `evaluate`."""
     unnamed = "evaluate" if "rules" in saved else "check" if saved.get("results") else None
     return {"command": unnamed} | saved
 
@@ -133,7 +133,7 @@ def _refuse_code(*names: str) -> None:
 
 
 def _left_unchecked(series: Series) -> str:
-    """An own rule is never run from a file that only names it."""
+    """Return a note on what was checked again and what was not. A user's code is never run."""
     sentences = ["These are lower bounds from a search."] if series.command == "search" else []
     if not is_own(series.loss):
         sentences.append("The risks on each witness were computed again for this report.")

@@ -43,7 +43,7 @@ class Batch:
         return compiled.jaccard_risks(self.masses, self.n, _sizes(self.n), *_quadrature(self.n))
 
     def risks(self, loss: SetLoss, predictions: Indices) -> Floats:
-        """`predictions` has a row of labellings for each distribution."""
+        """Return the risks of `predictions`: a row of labellings for each distribution."""
         if loss == SUBSET:
             return np.asarray(1 - self.masses[self.rows, predictions])
         if loss == JACCARD:

@@ -19,7 +19,7 @@ Indices = Any
 
 
 class _ForgivingCache(FunctionCache):  # type: ignore[misc]
-    """The cache only saves time, so a damaged or unwritable one stops nothing."""
+    """A cache of compiled code that ignores damage and failed writes, as it only saves time."""
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:
@@ -73,7 +73,7 @@ def _branch(old: Floats, new: Floats, level: Floats) -> None:
 
 @_compiled
 def level_moments(trees: Floats, n: int) -> Floats:
-    """For each level, summed over the trees: the sample variance, and the mean of B·(1 - B)."""
+    """Return each level's sample variance and mean of B·(1 - B), summed over the trees."""
     totals = np.zeros((2, n))
     for row in range(len(trees)):
         for i in range(n):
@@ -188,7 +188,7 @@ def _add_scaled(own: Floats, passed: Floats, z: Floats, factors: Floats, t: floa
 
 @_compiled
 def jaccard_risks(masses: Floats, n: int, sizes: Indices, nodes: Floats, factors: Floats) -> Floats:
-    """The risk of every prediction h, in O(n²·2^n).
+    """Return the risk of every prediction h, in O(n²·2^n).
 
     Let Z(h) be the mean of t^(labels missed by h). Then Z(h) - Z(h without k) is (1 - t) times
     that mean over the labellings with k. And 1/|y or h| is the integral of t^(|y or h| - 1), which
@@ -255,7 +255,7 @@ def chain(masses: Floats, bits: Indices) -> Indices:
 
 @_compiled
 def risks_by_table(masses: Floats, predictions: Indices, sizes: Indices, table: Floats) -> Floats:
-    """For any loss: `table[predicted, relevant, hits]`. `predictions` has a row for each row."""
+    """Return the risks of each row of `predictions`, from `table[predicted, relevant, hits]`."""
     risks = np.zeros(predictions.shape)
     for row in range(len(masses)):
         for column in range(predictions.shape[1]):

@@ -27,13 +27,13 @@ class Controls:
 
 
 def from_levels(variances: Sequence[float], difficulties: Sequence[float]) -> Controls:
-    """From each level's sample variance, and its mean of B·(1 - B)."""
+    """Compute the controls from each level's sample variance and its mean of B·(1 - B)."""
     phi = math.exp(fmean(map(math.log, difficulties)) / 2) if min(difficulties) > 0 else 0.0
     return Controls(math.sqrt(fmean(variances[1:])), phi)
 
 
 def measure_controls(P: Distribution) -> Controls:
-    """For any distribution, in label order. Nodes that are never reached are left out."""
+    """Measure any distribution, in label order. Nodes that are never reached are left out."""
     variances, difficulties = [], []
     for i in range(P.n):
         branches = defaultdict[Labelling, list[Fraction]](lambda: [Fraction(0), Fraction(0)])

@@ -32,7 +32,7 @@ def export(simulation: Simulation, folder: Path) -> None:
 
 
 def relative_risk_plot(simulation: Simulation, loss: str) -> bytes:
-    """One panel for each φ: every rule's risk over the least of them, against the nominal gamma."""
+    """Plot each rule's risk over the least of them against the nominal gamma, for each φ."""
     figure = new_figure(11, 8.5)
     panels = figure.subplots(3, 3)
     for axes, (phi, group) in zip(panels.flat, groupby(simulation.estimates, lambda e: e.phi)):

@@ -62,7 +62,7 @@ def behaviour(function: UserFunction, n: int) -> str:
 
 
 def detached(function: UserFunction) -> UserFunction:
-    """A copy that later changes to the function's globals and closure do not reach."""
+    """Return a copy that later changes to the function's globals and closure do not reach."""
     if function.origin or not isinstance(function.call, types.FunctionType):
         return function
     import cloudpickle

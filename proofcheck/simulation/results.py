@@ -23,7 +23,7 @@ class Estimate:
     standard_errors: Figures | None = field(repr=False)
 
     def rank(self, rule: str, loss: str) -> float:
-        """1 for the least risk. Equal risks share the mean of their ranks."""
+        """Return a rule's rank, 1 for the least risk. Equal risks share their mean rank."""
         own, others = self.risks[rule][loss], [risks[loss] for risks in self.risks.values()]
         return sum(other < own for other in others) + (others.count(own) + 1) / 2
 

@@ -27,7 +27,7 @@ _QUICK = (HAMMING, SUBSET, F1, JACCARD)
 
 @dataclass(frozen=True)
 class OrderedChain(Chain):
-    """`cc:3,1,2`. Only the simulation takes an order."""
+    """A chain in a given order, such as `cc:3,1,2`. Only the simulation takes an order."""
 
     order: tuple[int, ...]
 

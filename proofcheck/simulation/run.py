@@ -123,7 +123,7 @@ def simulate(
 
 
 def _require_same_results(jobs: list[Job], folder: Folder, workers: Workers, clock: Clock) -> None:
-    """A folder without `rules.json` knows its rules by their text alone, so compute it again."""
+    """Recompute to compare, since a folder without `rules.json` knows only its rules' text."""
     stored = {job.key: found for job in jobs if (found := folder.load(job.key))}
     finished = [job for job in jobs if job.key in stored]
     for job, fresh in zip(
@@ -151,7 +151,7 @@ def _points(
 
 
 def risks_on(trees: Floats, rules: Sequence[Rule], losses: Sequence[SetLoss]) -> Floats:
-    """By tree, rule and loss. The trees are overwritten."""
+    """Return the risks by tree, rule and loss. The trees are overwritten."""
     batch = Batch(compiled.into_masses(trees, trees.shape[1].bit_length() - 1))
     predicted = np.stack([predictions(rule, batch) for rule in rules], axis=1)
     return np.stack([batch.risks(loss, predicted) for loss in losses], axis=2)

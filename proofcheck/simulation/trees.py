@@ -69,7 +69,7 @@ def _random(
     rng: np.random.Generator,
     out: Floats | None = None,
 ) -> Floats:
-    """`size` draws for each entry, from a Beta of that mean and variance mean·(1 - mean)·theta."""
+    """Draw `size` values per entry from a Beta of that mean and variance mean·(1 - mean)·theta."""
     out = np.empty((*mean.shape, size)) if out is None else out
     nearest_end = np.minimum(mean, 1 - mean)
     with np.errstate(all="ignore"):

@@ -13,7 +13,7 @@ __all__ = ["Instance", "p_bar", "p_hat", "p_tilde"]
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> Any:
-        """The constructions live with their paper, which imports this package."""
+        """Load the constructions late, since their paper's module imports this package."""
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         return getattr(import_module("proofcheck.papers.mello2021.constructions"), name)

@@ -113,7 +113,7 @@ class Construction:
         return " ".join(sentences)
 
     def where(self, values: Values) -> "Construction":
-        """The same with some symbols replaced, by numbers or by other terms."""
+        """Return this construction with some symbols replaced by numbers or by other terms."""
 
         def put(term: Term) -> Term:
             return substituted(term, values)
@@ -134,7 +134,7 @@ class Construction:
         return replace(self, epsilon_max=epsilon_max)
 
     def samples(self, labels: int) -> Iterator[dict[Term, Fraction]]:
-        """For this many labels: every valid size, with ε and the other reals at both ends."""
+        """Return every valid size for this many labels, with ε and the other reals at both ends."""
         wholes = sorted(set().union(*(size.free_symbols for size in self.sizes)), key=str)
         for choice in product(*([labels] if s == n else range(labels + 1) for s in wholes)):
             sizes = dict(zip(wholes, map(Fraction, choice)))
@@ -153,7 +153,7 @@ class Construction:
                 raise InputError(f"{self.name} needs {written(hypothesis)}")
 
     def distribution(self, values: Values) -> Distribution:
-        """The labellings that have mass, listed."""
+        """Return the distribution at these values, with its labellings listed."""
         concrete, masses = self.where(values), dict[Labelling, Fraction]()
         for mass, patterns in concrete.atoms:
             parts = map(_listed, patterns, map(int, concrete.sizes))

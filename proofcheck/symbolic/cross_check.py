@@ -64,7 +64,7 @@ def _quantities(
 
 
 def _extensions(values: Values, where: Condition, labels: int) -> Iterator[dict[Term, Fraction]]:
-    """The values, extended in every valid way to the symbols in a rival's counts."""
+    """Extend the values in every valid way to the symbols in a rival's counts."""
     free = sorted(substituted(where, values).free_symbols, key=str)
     for choice in product(map(Fraction, range(labels + 1)), repeat=len(free)):
         if is_true(where, extended := {**values, **dict(zip(free, choice))}):

@@ -55,7 +55,7 @@ class ByGroups(Statistics):
 
 
 def require_pairwise(rule: Rule) -> None:
-    """Other rules look at many labels of one group at a time, which an index cannot express."""
+    """Refuse a rule that looks at many labels of a group at once; an index cannot express that."""
     if not isinstance(rule, Threshold | CalibratedRanking | Sorting):
         raise InputError(f"{rule.name} needs more than marginals and votes; list the distribution")
 
@@ -106,7 +106,7 @@ class Grouped(ByGroups):
         return self.risks.setdefault((loss, output, True), tidied(sum(terms)))
 
     def risk_of_counts(self, loss: SetLoss, predicted: Counts, where: Condition = True) -> Term:
-        """`where` says what is known of any new symbols in the counts."""
+        """Return the risk of predicting these counts. `where` constrains their new symbols."""
         key, proof = (loss, tuple(map(sympy.sympify, predicted)), where), self.proof.given(where)
         if key not in self.risks:
             terms = []
@@ -118,7 +118,7 @@ class Grouped(ByGroups):
         return self.risks[key]
 
     def with_named_powers(self, term: Term) -> Term:
-        """The term, with the symbols that have come to stand for powers."""
+        """Return the term with its powers replaced by the symbols that stand for them."""
         return sympy.sympify(term).xreplace({p.doit(): q for p, q in self.powers.items()})
 
     def _overlaps(self, pattern: Pattern, size: Term, predicted: Term) -> Iterator[Overlap]:
@@ -150,7 +150,7 @@ class Grouped(ByGroups):
             yield Overlap(1 - none, hits + misses, hits, (*ranges, hits + misses >= 1))
 
     def _none_of(self, p: Term, size: Term) -> Term:
-        """A symbol for (1 - p)^size, within the bounds of Bernoulli's inequality."""
+        """Return a symbol for (1 - p)^size, within the bounds of Bernoulli's inequality."""
 
         def bounds(q: Term, k: Term) -> list[Condition]:
             return [q >= 0, q <= 1, q >= 1 - k * p]
@@ -181,7 +181,7 @@ class Grouped(ByGroups):
         return self.averages[-1]
 
     def _ranked(self, loss: RankingLoss, patterns: Sequence[Pattern], ranks: Output) -> Term:
-        """The mean loss on one atom. The order within a group cannot change it."""
+        """Return the mean loss on one atom. The order within a group cannot change it."""
         if not all(isinstance(p, Relevant) and p is not Relevant.ALL_BUT_ONE for p in patterns):
             raise InputError("this distribution has no formula for ranking losses; list it")
         counts = [p.count(size) for p, size in zip(patterns, self.sizes) if isinstance(p, Relevant)]

@@ -23,7 +23,7 @@ from .terms import Values, number
 
 
 class Instance:
-    """Labels count from 0. All numbers are exact."""
+    """A construction at concrete values. Labels count from 0, and all numbers are exact."""
 
     def __init__(self, construction: Construction, values: Values) -> None:
         construction.require_valid(values)
@@ -39,7 +39,7 @@ class Instance:
         return number(self._P.vote(self._group(i), self._group(j)))
 
     def predict(self, rule: str) -> Output:
-        """For a rule that needs only marginals and votes. Ties go to 0, and to the lower index."""
+        """Run a rule that needs only marginals and votes. Ties go to 0, and to the lower index."""
         known, P = as_rule(rule), self._P
         require_pairwise(known)
         if isinstance(known, Sorting):
@@ -50,7 +50,7 @@ class Instance:
         return tuple(bit for bit, size in zip(bits, self._sizes) for _ in range(size))
 
     def risk(self, loss: str, output: str | Sequence[int]) -> Fraction:
-        """A ranking loss lists the labellings, and a set loss does not."""
+        """Return an output's risk. Only a ranking loss needs the labellings to be listed."""
         known = as_loss(loss)
         h = as_output(output, known, self.n)
         if isinstance(known, SetLoss):
@@ -59,7 +59,7 @@ class Instance:
         return risk(known, self.distribution(), h)
 
     def distribution(self) -> Distribution:
-        """The labellings that have mass, if they are few enough to list."""
+        """Return the labellings that have mass, if they are few enough to list."""
         return self._P.construction.distribution({})
 
     def _group(self, label: int) -> int:

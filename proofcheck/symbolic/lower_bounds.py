@@ -31,7 +31,7 @@ def covers(construction: Construction, start: int, step: int, proof: Proof) -> N
 
 
 def statistics_of(construction: Construction, proof: Proof) -> Grouped:
-    """The construction's statistics, once it is shown to be a distribution for every size."""
+    """Show that the construction is a distribution at every size, and return its statistics."""
     name, atoms, most = construction.name, construction.atoms, construction.epsilon_max
     sized = proof.given(*construction.conditions)
     ranges = [most > 0, *(bound > 0 for _, bound in construction.below)]
@@ -72,7 +72,7 @@ def predicts(P: Grouped, rule: Rule, output: Output) -> None:
 
 
 def excess(P: Grouped, loss: Loss, output: Output, rival: Output) -> Term:
-    """How much more an output risks than a rival."""
+    """Return how much more an output risks than a rival."""
     return tidied(P.risk(loss, output) - P.risk(loss, rival))
 
 

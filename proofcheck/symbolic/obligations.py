@@ -61,7 +61,7 @@ def decide(
     seconds: float = SECONDS,
     routine: bool = False,
 ) -> Obligation:
-    """It holds if Z3 finds no real counterexample, and some integer point meets the hypotheses."""
+    """Decide a step. It holds if no real point refutes it and a whole one meets the hypotheses."""
     against = [*map(to_z3, hypotheses), z3.Not(to_z3(goal))]
     clock = clock.within(seconds)
     answer = ask(against, clock.allowance(seconds))[0] if clock.allowance(seconds) else "unknown"
@@ -82,7 +82,7 @@ def decide(
 
 
 def example_of(conditions: Sequence[Condition], clock: Clock) -> dict[Term, Fraction] | None:
-    """Values, with small whole numbers, at which exact arithmetic confirms every condition."""
+    """Return values, with small whole numbers, at which every condition holds exactly."""
     symbols = set().union(*(sympy.sympify(condition).free_symbols for condition in conditions))
     variables = {symbol: variable(symbol, True) for symbol in sorted(symbols, key=str)}
     assertions = [to_z3(condition, integers=True) for condition in conditions]

@@ -19,7 +19,7 @@ GLANCE = 2  # seconds for a question whose answer only makes later ones simpler
 
 @dataclass(frozen=True)
 class Proof:
-    """`given` makes a view with more hypotheses. All views add to the same lists."""
+    """A list of obligations. `given` makes a view with more hypotheses that shares the list."""
 
     clock: Clock
     hypotheses: tuple[Condition, ...] = ()
@@ -49,14 +49,14 @@ class Proof:
             self.trusts.append(step)
 
     def unknown(self, name: str, facts: Callable[[Term], Iterable[Condition]]) -> Term:
-        """A new symbol for a number of which only these facts are used. Show them first."""
+        """Return a new symbol of which only these facts are used. The caller must show them."""
         names = (f"{name}{k or ''}" for k in count())
         symbol = next(s for s in map(real, names) if s not in self._facts)
         self._facts[symbol] = tuple(facts(symbol))
         return symbol
 
     def entails(self, statement: str, goal: Condition) -> bool:
-        """Whether a goal is quickly seen to follow. If so it joins the obligations."""
+        """Return whether a goal is quickly seen to follow. If so, it joins the obligations."""
         if goal in (sympy.true, sympy.false):
             return bool(goal)
         obligation = self._decide(statement, goal, GLANCE, routine=True)
@@ -65,7 +65,7 @@ class Proof:
         return obligation.status == "holds"
 
     def divide(self, top: Term, bottom: Term, otherwise: Term = 0) -> Term:
-        """top/bottom, or `otherwise` where the bottom is 0. SymPy alone would make x/x 1."""
+        """Return top/bottom, or `otherwise` where bottom is 0. SymPy alone would make x/x 1."""
         top, bottom = tidied(top), tidied(bottom)
         if tidied(top - otherwise * bottom) == 0 or bottom == 0:
             return sympy.sympify(otherwise)
@@ -74,7 +74,7 @@ class Proof:
         return sympy.Piecewise((otherwise, sympy.Eq(bottom, 0)), (tidied(top / bottom), True))
 
     def loss(self, loss: SetLoss, n: Term, relevant: Term, predicted: Term, hits: Term) -> Term:
-        """The model's formula for a loss, at symbolic counts."""
+        """Return the model's formula for a loss, at symbolic counts."""
         counts = counts_of(n, relevant, predicted, hits)
         if all(sympy.sympify(count).is_Integer for count in counts.values()):
             return sympy.sympify(loss.at(int(n), int(relevant), int(predicted), int(hits)))
@@ -82,7 +82,7 @@ class Proof:
         return sympy.sympify(loss.formula.evaluate(counts, operations))
 
     def limit(self, term: Term) -> Term:
-        """The limit of a ratio of polynomials as ε falls to 0."""
+        """Return the limit of a ratio of polynomials as ε falls to 0."""
         top, bottom = (part.subs(epsilon, 0) for part in sympy.fraction(sympy.cancel(term)))
         self.show(f"{written(term)} is continuous at ε = 0.", sympy.Ne(bottom, 0), routine=True)
         return tidied(top / bottom)

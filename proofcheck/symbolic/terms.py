@@ -26,7 +26,7 @@ _JOINED = sympy.And, sympy.Or
 
 
 def whole(names: str) -> Any:
-    """Symbols for integers, named as in `sympy.symbols`."""
+    """Return symbols for integers, named as in `sympy.symbols`."""
     return sympy.symbols(names, integer=True)
 
 
@@ -38,14 +38,14 @@ n, epsilon = whole("n"), real("ε")
 
 
 def integer_gap(term: Term, below: int = 0) -> Condition:
-    """No integer lies strictly between two neighbours. Proofs over the reals need telling."""
+    """Return the fact that a whole term is <= below or >= below + 1, for proofs over reals."""
     if not sympy.sympify(term).is_integer:
         raise InternalError(f"{term} is not known to be an integer")
     return (term <= below) | (term >= below + 1)
 
 
 def is_whole(term: Term) -> bool:
-    """Whether it is a polynomial with whole coefficients, in symbols for integers."""
+    """Return whether a term is a polynomial with whole coefficients in integer symbols."""
     symbols = sorted(term.free_symbols, key=str)
     if not symbols:
         return bool(term.is_Integer)
@@ -74,7 +74,7 @@ def is_true(condition: Condition, values: Values) -> bool:
 
 
 def tidied(term: Term) -> Term:
-    """The shortest of a few equal forms. They agree wherever the term's divisors are not 0."""
+    """Return the shortest of a few forms that agree wherever the term's divisors are not 0."""
     term = sympy.sympify(term)
     if term.is_Number or term.has(sympy.Piecewise):
         return term
@@ -123,7 +123,7 @@ def variable(symbol: Term, integers: bool) -> z3.ArithRef:
 
 
 def to_z3(term: Term | Condition, integers: bool = False) -> Any:
-    """Without `integers` every symbol is a real, which can only make a proof harder.
+    """Translate a term. Without `integers` every symbol is real, which only makes proofs harder.
 
     Z3 leaves x/0 unspecified, so nothing that it proves depends on that value.
     """

@@ -39,7 +39,7 @@ def written(claim: dict[str, Any], witness: dict[str, Any], cases: Iterable[Any]
 
 
 def subject_json(question: Question) -> dict[str, Any]:
-    """The fields of a claim that say what it is about, but for n."""
+    """Return the fields of a claim that say what it is about, except for n."""
     tables = {name: x for loss in question.losses for name, x in loss.tables(question.n).items()}
     names = {key: value for key, value in question.names.items() if value or key == "given"}
     return names | question.rule.definition() | ({"tables": tables} if tables else {})

@@ -1,4 +1,4 @@
-"""From an approach in a linear program to a witness with a concrete ε."""
+"""Turning an approach in a linear program into a witness with a concrete ε."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -25,7 +25,7 @@ MAX_QUICKLY_LISTED, MAX_LISTED = 5000, 100_000  # labellings
 
 
 def best_rival(found: Approach) -> tuple[Output, Fraction]:
-    """The best output at the limit, and the value against it.
+    """Return the best output at the limit, and the regret or ratio against it.
 
     Short of the supremum, the rival of the approach's own case need not be the best.
     """
@@ -41,7 +41,7 @@ def best_rival(found: Approach) -> tuple[Output, Fraction]:
 
 
 def witness_of(found: Approach, value: Fraction, beyond: Fraction | None = None) -> AnyWitness:
-    """On as few labellings as is easy, and by groups if they are too many to list."""
+    """Return a witness on few labellings, or on groups if the labellings are too many to list."""
     space, is_near = found.region.space, near(value, beyond)
     points = [point for point in (found.limit, found.nudge) if point]
     count = sum(_labellings(space, point) for point in points)
@@ -98,7 +98,7 @@ def _first_valid(
 
 
 def _by_groups(found: Approach, is_near: Callable[[Fraction], bool]) -> GroupedWitness:
-    """An averaged case has its groups in runs of labels, and its forms are exact on them."""
+    """Return a grouped witness. An averaged case's groups are runs, with exact forms on them."""
     region, space = found.region, found.region.space
     for epsilon in _epsilons(found, tries=1000):
         cells = sorted({*found.limit, *found.nudge})
@@ -146,7 +146,7 @@ def _labellings(space: Space, point: Point) -> int:
 
 
 def _thinned(space: Space, point: Point) -> Distribution:
-    """Each cell's mass on n labellings at most, with the same marginals at each size."""
+    """Put each cell's mass on at most n labellings, keeping the marginals at each size."""
     masses: dict[Labelling, Fraction] = defaultdict(Fraction)
     for cell, mass in point.items():
         for labelling, share in _rotations(space, space.cells.counts[cell]):

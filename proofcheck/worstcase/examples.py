@@ -1,4 +1,4 @@
-"""Having the kernel check the one distribution that is shown beside a verdict."""
+"""Certificates for the single distribution that is shown beside a verdict."""
 
 from contextlib import suppress
 from dataclasses import replace

@@ -24,7 +24,7 @@ TINY = Fraction(1, 10**30)
 
 
 class End(NamedTuple):
-    """A marginal at an end of its range, its label's bit, and the way from there out of a tie."""
+    """An extreme marginal, its label's bit, and the direction in which it leaves a tie."""
 
     marginal: Fraction
     bit: int
@@ -33,7 +33,7 @@ class End(NamedTuple):
 
 
 def obstacle_to_corners(question: Question) -> str | None:
-    """Why the question about independent labels cannot be certified, if it cannot."""
+    """Return why the question about independent labels cannot be certified, if it cannot."""
     if not isinstance(question.rule, Threshold):
         return (
             "on independent labels only threshold rules are certified; there mode, cc, dbr and "
@@ -76,7 +76,7 @@ class Corners:
                     yield End(p, bit, inwards if can_leave else 0, not margin and not can_leave)
 
     def _margin(self, p: Fraction, bit: int) -> Fraction | None:
-        """By which a label of this marginal gets this bit, or None if that cannot be."""
+        """Return the margin by which a label of marginal p gets this bit, or None if it cannot."""
         if not 0 <= p <= 1:
             return None
         n = self.question.n

@@ -20,7 +20,7 @@ ALLOWANCES = [Fraction(1), Fraction(101, 100), Fraction(11, 10), Fraction(2)]  #
 
 
 def solve_ratio(question: Question, clock: Clock, splits: int, *, reduced: bool) -> Solution:
-    """Its `upper` is a ratio, and its proofs are for that rate."""
+    """Return a solution whose `upper` is a ratio, and whose proofs are for that rate."""
     solution = solve(question, clock, 0, reduced=reduced)
     if solution.best.value <= 0:  # perhaps no regret, so any witness with a risk will do
         solution = solve(replace(question, rate=Fraction(0)), clock, 0, reduced=reduced)

@@ -61,7 +61,7 @@ class WorstCase(ShownInNotebook):
 
     @property
     def verdict(self) -> Verdict | None:
-        """On the claim that the regret never exceeds `bound`, if one was given."""
+        """The verdict on the claim that the regret never exceeds `bound`, if one was given."""
         if self.bound is None:
             return None
         if self.certificate or self.example:
@@ -105,7 +105,7 @@ class WorstCase(ShownInNotebook):
 
     @classmethod
     def from_json(cls, saved: Mapping[str, Any], **asked: Any) -> "WorstCase":
-        """`asked` has what the JSON of one size leaves out: the question, and the certificate."""
+        """Read the JSON of one size. `asked` supplies the question's names and the certificate."""
 
         def witness(key: str) -> AnyWitness:
             return (GroupedWitness if "atoms" in saved[key] else Witness).from_json(saved[key])
@@ -179,7 +179,7 @@ class Asked(Protocol):
 
 
 def names_of(asked: Asked) -> dict[str, Any]:
-    """As `Question.names` has them, and as `pose` takes them."""
+    """Return the names of a result's question, in the form that `pose` takes."""
     return {name: getattr(asked, name) for name in ("rule", "loss", "given", "error", "ratio")}
 
 
@@ -196,7 +196,7 @@ def names_from_json(saved: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def question_stem(names: Mapping[str, Any], *more: str) -> str:
-    """A name for files that differs whenever the question does."""
+    """Return a file name that differs whenever the question does."""
     options = filter(None, [names["error"], "ratio" if names["ratio"] else None])
     return stem_of(names["rule"], names["loss"], *names["given"], *options, *more)
 
@@ -214,7 +214,7 @@ def stem_of(*words: str) -> str:
 
 
 class RivalOfAnotherSize(UserWarning):
-    """A user of top:K most likely means the best set of K labels, and not the best of any size."""
+    """A warning that top:K was compared with sets of any size, where K was probably meant."""
 
 
 def warn_of_sizes(results: Iterable[WorstCase]) -> None:

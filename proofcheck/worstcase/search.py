@@ -129,7 +129,7 @@ def _evaluated(question: Question, table: Distribution) -> Witness | None:
 
 
 def _tidied(question: Question, table: Distribution, floor: Fraction) -> Witness | None:
-    """Give up a trace of the regret for masses that can be read."""
+    """Return a witness with simpler masses whose regret is still above `floor`."""
 
     def is_above(masses: dict[Labelling, Fraction]) -> bool:
         witness = _evaluated(question, Distribution(masses))
@@ -155,7 +155,7 @@ def climb(
     seconds: float | None = None,
     seed: int = 0,
 ) -> Distribution:
-    """The best table climbed to. What the polish reaches, exactly, goes to `best_found`."""
+    """Return the best table that the search reaches. Exact finds also go to `best_found`."""
     climber = _Climber(question, best_found, clock, examples or 0)
     can_polish = not (question.rule.code or question.independent)
     found = maximise(
@@ -170,12 +170,12 @@ def climb(
 
 
 def as_independent(P: Distribution) -> Distribution:
-    """The distribution of independent labels with the same marginals."""
+    """Return the distribution of independent labels with the same marginals."""
     return independent([P.marginal(i) for i in range(P.n)])
 
 
 class _Climber:
-    """The rule decides exactly. Risks are floats, which only guide the search."""
+    """The objective of a search. The rule decides exactly; float risks only guide the search."""
 
     def __init__(self, question: Question, best_found: BestFound, clock: Clock, total: int) -> None:
         self.question, self.best_found, self.clock = question, best_found, clock
@@ -186,7 +186,7 @@ class _Climber:
         self.tried, self.total = 0, total
 
     def regret(self, table: Masses) -> float:
-        """Less than any regret if an assumption is broken, and the less the more it is."""
+        """Return the regret, or a negative penalty that grows as the assumptions are broken."""
         self.clock.report(f"n = {self.question.n}: searching", self.tried, self.total)
         self.tried += 1
         P = Distribution(table)
@@ -200,7 +200,7 @@ class _Climber:
         )
 
     def polish(self, table: Masses) -> dict[Labelling, float] | None:
-        """The best table with the same decision and votes, kept just inside by the old one."""
+        """Return the best table with the same decision and votes, plus a trace of this one."""
         statistics, risks = ExactStatistics(Distribution(table)), self._risks(table)
         decision = self._worst(statistics, risks)
         rivals = (self.outputs[place] for place in np.argsort(risks, kind="stable"))

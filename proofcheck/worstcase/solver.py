@@ -29,7 +29,7 @@ class Solution:
 
 
 def default_splits(n: int) -> int:
-    """About half a minute's work: a program doubles in size with each label."""
+    """Return about half a minute's worth of splits; a program doubles in size with each label."""
     return 7000 if n <= 5 else 2400 >> (n - 5)
 
 
@@ -41,7 +41,7 @@ def solve(
     reduced: bool = True,
     known: Approach | None = None,
 ) -> Solution:
-    """Without `reduced` no symmetry is used, which is only of use as a check.
+    """Bound the worst case. Without `reduced` no symmetry is used, which serves as a check.
 
     With a witness that is `known`, only a better one is looked for.
     """
@@ -49,7 +49,7 @@ def solve(
 
 
 class _RecentLeaves:
-    """Neighbouring cases have similar programs, so the weights for one often serve the next."""
+    """A cache of weights. Neighbouring cases are alike, so one's weights often serve the next."""
 
     def __init__(self) -> None:
         self._leaves: dict[Hashable, deque[tuple[bool, dict[int, Fraction]]]] = {}
@@ -104,11 +104,11 @@ class _Solver:
         return Solution(best_found.best, best_found.tie_free, upper, proofs, tie_free)
 
     def _priority(self, case: Case) -> tuple[int, int]:
-        """Few groups first: they often hold the supremum, and the simplest witness of it."""
+        """Put cases with few groups first, as they often hold the supremum's simplest witness."""
         return len(case.groups()) if self.averaged else 0, -case.disagreement()
 
     def _find_any_witness(self) -> None:
-        """So that there is one to show even if time runs out at once."""
+        """Find some witness first, so that there is one to show even if time runs out at once."""
         for case in (case for case in self.cases if not case.disagreement()):
             region = Region(self.question, case, self.symmetry)
             if self.question.rule.uses_votes:
@@ -158,7 +158,7 @@ class _Solver:
             self.proofs[case] = symmetry, root.proof(self.upper)
 
     def _is_tie_free(self) -> bool | None:
-        """Whether distributions without a tie approach the supremum, once that is known."""
+        """Return whether distributions without a tie approach the supremum, or None if unknown."""
         best_found, rule = self.best_found, self.question.rule
         if not rule.uses_votes and self._tie_free_value() < best_found.lower:
             # A region with any point free of ties has such points close to all its others.

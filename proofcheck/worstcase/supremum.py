@@ -63,7 +63,7 @@ def _solved(
 def certify_own(
     question: Question, clock: Clock, bound: Fraction | None
 ) -> tuple[WorstCase, Question]:
-    """The result, and the question that it is about: with a tree for the rule, if it has one."""
+    """Return the result and its question, in which the rule is a tree if it could be traced."""
     if question.independent:
         return _on_independent_labels(question, clock, bound), question
     try:
@@ -83,7 +83,7 @@ def certify_own(
 
 
 def checked_by_kernel(certificate: str, question: Question, clock: Clock) -> Any:
-    """Raise `OutOfTime` if its cases are not done soon after the clock's deadline."""
+    """Verify a certificate. Raise `OutOfTime` if that lasts long past the clock's deadline."""
 
     def hear(done: int, total: int) -> None:
         clock.report(f"n = {question.n}: verifying", done, total)

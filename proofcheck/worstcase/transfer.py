@@ -60,7 +60,7 @@ class _Case:
         return [left, *self._between(left, right), right]
 
     def _between(self, left: Corner, right: Corner) -> list[Corner]:
-        """The point that lies furthest above a chord is a corner."""
+        """Return the corners between two. The point that lies furthest above their chord is one."""
         (low, _), (high, _), slope = left, right, _slope(left, right)
         if not slope:
             return []
@@ -72,7 +72,7 @@ class _Case:
         return [*self._between(left, corner), corner, *self._between(corner, right)]
 
     def proof(self, segment: Segment) -> Leaf:
-        """Weights that keep this case below the segment at both its ends."""
+        """Return weights that keep this case below the segment at both its ends."""
         if self.start is None or self.start >= segment.end:
             return self.ray
         if self.region.space.compare_maximum(self.region.objective, segment.start_value) <= 0:
@@ -102,7 +102,7 @@ class _Piece(NamedTuple):
         return self.left[1] + self.slope * (level - self.left[0])
 
     def overtaken_by(self, other: "_Piece", level: Fraction) -> Fraction:
-        """The first level from this one on past which the other is higher, or else the end."""
+        """Return the first level, from this one on, past which the other is higher, or the end."""
         first = max(level, other.left[0])
         lead, gain = self.at(first) - other.at(first), other.slope - self.slope
         crossing = first if lead < 0 else first + lead / gain if gain > 0 else self.end
@@ -124,7 +124,7 @@ def _upper_envelope(
 
 
 def transfer_certificate(question: Question, clock: Clock) -> str:
-    """`question` has the rule `optimal:LOSS` and no error."""
+    """Return the transfer function's certificate. The rule is `optimal:LOSS`, with no error."""
     symmetry: Symmetry = "average" if question.can_average else "none"
     least, most = question.rule.losses[0].extremes(question.n)
     last, task = most - least or Fraction(1), f"n = {question.n}: following each case"

@@ -55,12 +55,12 @@ class Witness(ShownInNotebook):
 
     @property
     def value(self) -> Fraction:
-        """What the worst case is of."""
+        """The ratio if one was asked for, and otherwise the regret."""
         return self.regret if self.ratio is None else self.ratio
 
     @property
     def is_zero_over_zero(self) -> bool:
-        """Both risks are 0, so the witness has no ratio to show."""
+        """Whether both risks are 0, so that the witness has no ratio to show."""
         return self.ratio == 0
 
     def to_json(self) -> dict[str, Any]:
@@ -106,7 +106,7 @@ def _estimate_from(saved: Any) -> Distribution | tuple[Fraction, ...]:
 
 
 def witness_for(question: Question, P: Distribution, prediction: Output, tied: bool) -> Witness:
-    """With the best output and the values that the plain definitions give."""
+    """Return a witness whose best output and values come from the plain definitions."""
     best, (risk, least) = question.risks(P, prediction)
     ratio = question.measure(risk, least) if question.ratio else None
     plain = Witness(P, prediction, best, risk - least, tied, P, None, Fraction(0))
@@ -114,7 +114,7 @@ def witness_for(question: Question, P: Distribution, prediction: Output, tied: b
 
 
 def witness_at(question: Question, P: Distribution) -> Witness:
-    """The worst that the rule may do on one distribution, which it sees without any error."""
+    """Return the worst that the rule may do on one distribution, seen without any error."""
     decisions = islice(question.rule.decisions(ExactStatistics(P)), MAX_TIES)
     outputs = list(dict.fromkeys(decision.output for decision in decisions))
     worst = max(outputs, key=lambda h: question.loss.risk(P, h))
@@ -122,7 +122,7 @@ def witness_at(question: Question, P: Distribution) -> Witness:
 
 
 def simplest(question: Question, start: AnyWitness, above: Fraction) -> AnyWitness:
-    """A witness on few labellings, with small denominators, whose value is still above this."""
+    """Return a witness on few labellings, with small denominators, whose value exceeds `above`."""
 
     def still_above(table: dict[Labelling, Fraction]) -> bool:
         if not question.allows(P := Distribution(table)):
@@ -139,7 +139,7 @@ def simplest(question: Question, start: AnyWitness, above: Fraction) -> AnyWitne
 
 
 def as_rankings(question: Question, witness: AnyWitness) -> AnyWitness:
-    """A witness about the top sets of a sorting rule, told with whole rankings."""
+    """Turn a witness about a sorting rule's top sets into one with whole rankings."""
     if not isinstance(witness, Witness):
         return witness
     assert isinstance(question.rule, Sorting)
@@ -152,7 +152,7 @@ def as_rankings(question: Question, witness: AnyWitness) -> AnyWitness:
 
 
 def near(value: Fraction, beyond: Fraction | None) -> Callable[[Fraction], bool]:
-    """Whether a witness is close enough to the value, and above `beyond` if that is less."""
+    """Return a test that a value is close to `value`, and above `beyond` if that is less."""
     floor = 1 / CLOSENESS if value == UNBOUNDED else value - CLOSENESS
     if beyond is not None and beyond < value:
         floor = max(floor, beyond)

@@ -52,7 +52,7 @@ class Cells(Statistics):
         return labellings
 
     def means(self, form: Form) -> Means:
-        """The means of a form that holds no votes."""
+        """Return the mean on each cell of a form that holds no votes."""
         terms = [(c, self._means_of(statistic)) for statistic, c in form.terms.items()]
         denominator = common_denominator(c.denominator * means.denominator for c, means in terms)
         totals = [0] * self.size
@@ -82,7 +82,7 @@ class Cells(Statistics):
         return Means([int(loss * denominator) for loss in losses], denominator)
 
     def _event(self, pattern: str) -> Means:
-        """Of m labels with k relevant, draw the named ones in turn, without replacement."""
+        """Return an event's chances, by drawing each group's named labels without replacement."""
         numerators, denominator = [1], 1
         for group in self.groups:
             m, named = len(group), [pattern[i] for i in group]
@@ -93,7 +93,7 @@ class Cells(Statistics):
         return Means(numerators, denominator)
 
     def _set_risk(self, risk: Risk) -> Means:
-        """Of m labels with k relevant and r predicted, the number t of hits is hypergeometric."""
+        """Return a set's risks. Within each group, the number of hits is hypergeometric."""
         outcomes, denominator = [(0, 0, 0, 1)], 1  # (cell, relevant, hits, ways)
         for group in self.groups:
             m, r = len(group), sum(risk.output[i] for i in group)

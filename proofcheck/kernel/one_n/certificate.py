@@ -104,7 +104,7 @@ class Discharge:
 
 @dataclass(frozen=True)
 class Witness:
-    """Each mass is spread evenly over the cell of its labelling."""
+    """A distribution for the lower bound. Each mass is spread evenly over its labelling's cell."""
 
     case: Case
     groups: tuple[tuple[int, ...], ...]
@@ -128,7 +128,7 @@ class CertificateAtOneN:
 
 
 class Segment(NamedTuple):
-    """It holds from `start` up to `end`, and at `end` itself only if it is the last."""
+    """A straight piece of a transfer function. It includes `end` only if it is the last piece."""
 
     start: Fraction
     start_value: Fraction
@@ -188,7 +188,7 @@ def _integers(value: Any, what: str) -> tuple[int, ...]:
 
 
 def _labels(value: Any, what: str) -> tuple[int, ...]:
-    """Files count labels from 1, and the code from 0."""
+    """Read labels, which files count from 1 and the code from 0."""
     return tuple(label - 1 for label in _integers(value, what))
 
 
@@ -226,7 +226,7 @@ def claim_at_one_n(value: Any) -> ClaimAtOneN:
 
 
 def _rows(value: Any, what: str) -> dict[Output, list[Fraction]]:
-    """Lists of numbers, each under the digits of an output."""
+    """Read lists of numbers, each under the digits of an output."""
     return {
         _output(key, "a key"): [number(x, f"each entry of {what}") for x in typed(row, list, what)]
         for key, row in typed(value, dict, what).items()

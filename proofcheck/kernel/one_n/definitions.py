@@ -27,7 +27,7 @@ HALF = Fraction(1, 2)
 
 
 def _towards(bit: int, lead: Form) -> Form:
-    """The margin of a choice that is 1 when `lead` is positive and 0 when it is negative."""
+    """Return the margin of a choice that is 1 when `lead` is positive and 0 when it is negative."""
     return lead if bit else -1 * lead
 
 
@@ -38,7 +38,7 @@ def _threshold(level: Fraction, error: Fraction, P: Cells, case: Case) -> Constr
 
 
 def _over(score: Score, error: Fraction, P: Cells, pairs: list[tuple[int, int]]) -> Constraints:
-    """Each of two scores may be off by the error."""
+    """Return the margins by which each i outscores its j, if each score may be off by the error."""
     return {
         f"{i + 1} over {j + 1}": score(P, i) - score(P, j) + 2 * error * P.one for i, j in pairs
     }
@@ -52,12 +52,12 @@ def _top(score: Score, count: int, error: Fraction, P: Cells, case: Case) -> Con
 
 
 def _share(hit_share: SetLoss, P: Cells, i: int) -> Form:
-    """E[Yi / the number of relevant labels], which is the recall of label i alone."""
+    """Return E[Yi / the number of relevant labels], which is the recall of label i alone."""
     return risk(hit_share, tuple(int(j == i) for j in range(P.n)))
 
 
 def _likelier(P: Cells, i: int, bit: int, known: dict[int, int]) -> Form:
-    """The margin by which `bit` is the likelier value of label i, given the known labels."""
+    """Return the margin by which `bit` is the likelier value of label i, given the known labels."""
     return P.chance(known | {i: bit}) - P.chance(known | {i: 1 - bit})
 
 
@@ -98,7 +98,7 @@ def _optimal(loss: Loss, slack: Fraction, P: Cells, case: Case) -> Constraints:
 
 
 def _votes(P: Cells, i: int) -> Form:
-    """All votes for leader i. Within its own group they are even."""
+    """Return the sum of the votes for leader i. Each vote within its own group is 1/2."""
     return combination(
         (Fraction(len(group) - 1, 2), P.one) if i in group else (len(group), P.vote(i, group[0]))
         for group in P.groups
@@ -114,13 +114,13 @@ def _calibrated(P: Cells, case: Case) -> Constraints:
 
 
 def _sorted_by(score: Score, error: Fraction, P: Cells, case: Case) -> Constraints:
-    """Without an error, the neighbours in the order speak for all pairs."""
+    """Return the margins of a sorting. Without an error, neighbouring labels suffice."""
     order = sorted(range(P.n), key=lambda i: case.prediction[i])
     return _over(score, error, P, list(combinations(order, 2) if error else pairwise(order)))
 
 
 def _beam(width: int, P: Statistics, kept: list[Output]) -> Iterator[tuple[str, Path]]:
-    """A path lists the prefixes that are kept at each length. At the last, only the best is."""
+    """Yield the beam's paths. Each lists the prefixes kept at each length, and last the best."""
     longer = [(*prefix, bit) for prefix in kept for bit in (0, 1)]
     is_last, mass = len(longer[0]) == P.n, {y: P.chance(dict(enumerate(y))) for y in longer}
     for chosen in combinations(longer, 1 if is_last else min(width, len(longer))):
@@ -135,7 +135,7 @@ def _beam(width: int, P: Statistics, kept: list[Output]) -> Iterator[tuple[str, 
 
 
 def _best_top(loss: Loss, P: Statistics, up_to_symmetry: bool) -> Iterator[tuple[str, Path]]:
-    """A path is the order of the marginals, and how many labels are taken from it."""
+    """Yield the paths of best-top: an order of the marginals, and how many labels are taken."""
     for order in [tuple(range(P.n))] if up_to_symmetry else permutations(range(P.n)):
         falls = {f"{i + 1} over {j + 1}": P.marginal(i) - P.marginal(j) for i, j in pairwise(order)}
         tops = [tuple(int(i in order[:k]) for i in range(P.n)) for k in range(P.n + 1)]
@@ -146,7 +146,7 @@ def _best_top(loss: Loss, P: Statistics, up_to_symmetry: bool) -> Iterator[tuple
 
 @dataclass(frozen=True)
 class Rule:
-    """Its margins are a function of the case, or else are listed with its paths."""
+    """A rule, given by margins that are a function of the case, or else by a list of paths."""
 
     max_n: int
     margins: Callable[[Cells, Case], Constraints] | None = None
@@ -169,7 +169,7 @@ def rule_named(
     tables: Mapping[str, Table] = {},
     cutoff: int | None = None,
 ) -> Rule:
-    """With a cutoff, a rule that sorts by a linear score is known by the set of its top labels."""
+    """Return the rule of this name. With a cutoff, a linear sorting outputs its top set."""
     family, argument = rule_parts(name, n)
     slack = error.level if error and error.kind != "tv" else Fraction(0)
     match family:

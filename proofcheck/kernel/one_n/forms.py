@@ -63,7 +63,7 @@ class Form:
         return combination([(factor, self)])
 
     def parts(self) -> tuple["Form", "Form", dict[Vote, Scalar]]:
-        """Its terms in the truth, those in the estimate, and the coefficients of its votes."""
+        """Return the terms in the truth, those in the estimate, and the votes' coefficients."""
         terms = self.terms.items()
         return (
             Form({s: c for s, c in terms if not isinstance(s, Estimated | Vote)}),
@@ -102,5 +102,5 @@ class Statistics:
         return self.chance({i: 1})
 
     def vote(self, i: int, j: int) -> Form:
-        """The vote for label i against label j. The two votes of a pair add up to 1."""
+        """Return the vote for label i against label j. The two votes of a pair add up to 1."""
         return Form({Vote(i, j): 1}) if i < j else self.one - self.vote(j, i)

@@ -39,7 +39,7 @@ class Independent:
         self._counts = cache(self._chances_of_counts)
 
     def _sides(self, p: Ratio, bit: int) -> Iterator[int]:
-        """The signs of a label's margin, and then of each other condition on its marginal."""
+        """Yield the sign of a label's margin, and then of each other condition on its marginal."""
 
         def side(level: Fraction) -> int:
             return (p - level).sign()
@@ -51,7 +51,7 @@ class Independent:
             yield gap if quantity == "gap" else direction * side(level)
 
     def check_witness(self, witness: IndependentWitness) -> tuple[Fraction, Fraction, bool]:
-        """The limits of the prediction's risk and the rival's, and whether there is no tie."""
+        """Return the limits of the two risks, and whether the witness has no tie."""
         (h, g, *_), marginals = witness.case, witness.marginals
         if not len(h) == len(g) == len(marginals) == self.n or not {*h, *g} <= {0, 1}:
             raise Rejected("the witness needs a marginal and two bits for each label")
@@ -62,7 +62,7 @@ class Independent:
         return self._risk(limits, h), self._risk(limits, g), all(s[0] > 0 for s in sides)
 
     def largest_excess(self, rate: Fraction) -> Fraction:
-        """Of the prediction's risk over `rate` times a rival's. The witness shows there is one."""
+        """Return the largest risk - rate·(a rival's risk). The witness shows there is a corner."""
         levels = [bound.level for bound in self.problem.bounds]
         ends = {Fraction(0), Fraction(1), self.threshold - self.error, self.threshold + self.error}
         ends |= {end for level in levels for end in (level, HALF + level, HALF - level)}
@@ -85,7 +85,7 @@ class Independent:
         return Fraction(total, self.loss.denominator)
 
     def _chances_of_counts(self, marginals: tuple[Fraction, ...]) -> list[Fraction]:
-        """For each k, the chance that k of these labels are relevant."""
+        """Return, for each k, the chance that k of these labels are relevant."""
         if not marginals:
             return [Fraction(1)]
         p, fewer = marginals[0], self._counts(marginals[1:])

@@ -86,7 +86,7 @@ def _misordered(ranks: list[int], n: int) -> int:
 
 
 def _imprecision(ranks: list[int], n: int) -> Fraction:
-    """1 less the mean, over the relevant labels, of the precision down to each."""
+    """Return 1 less the mean, over the relevant labels, of the precision down to each."""
     return _ratio(sum(1 - Fraction(k, rank) for k, rank in enumerate(ranks, start=1)), len(ranks))
 
 

@@ -25,7 +25,7 @@ Masses = Mapping[int, Ratio]  # by cell
 
 
 def check_witness(problem: Problem, witness: Witness) -> tuple[Fraction, Fraction, bool]:
-    """The limits of the prediction's risk and the rival's, and whether the witness has no tie."""
+    """Return the limits of the prediction's risk and the rival's, and whether there is no tie."""
     P, case = _witness_cells(problem, witness), witness.case
     if (witness.estimate is not None) != problem.has_estimate:
         raise Rejected("an estimate must be given exactly when the rule is run on one")
@@ -77,7 +77,7 @@ def _is_a_product(P: Cells, masses: Masses) -> bool:
 
 
 def _witness_cells(problem: Problem, witness: Witness) -> Cells:
-    """Cells on which the margins of the groups' leaders speak for all labels."""
+    """Return cells on which the margins of the groups' leaders stand for those of all labels."""
     case, groups = witness.case, witness.groups
     check_shape(problem, case)
     if not all(groups) or sorted(chain(*groups)) != list(range(problem.n)):

@@ -81,7 +81,7 @@ class Problem:
             raise Rejected("ties cannot be left out for this rule, loss and error")
 
     def _zero_margin_is_a_tie(self) -> bool:
-        """In a tree that is the definition. Otherwise it has to allow a second output."""
+        """Return whether a zero margin is a tie: always in a tree, else if it adds an output."""
         if self.independent or (self.error and self.error.kind == "regret"):
             return False
         hides_ties = self.rule.two_stages or self.rule.paths
@@ -89,7 +89,7 @@ class Problem:
         return self.claim.tree is not None or not (hides_ties or ignores_ties)
 
     def required_cases(self) -> Iterator[Case]:
-        """Every case, or if all is symmetric every case up to a permutation of the labels."""
+        """Yield every case; if the problem is symmetric, up to a permutation of the labels."""
         by_columns = self.rule.outputs == SETS and not self.rule.paths
         return self._cases_of_sets() if by_columns else self._listed_cases()
 
@@ -103,7 +103,7 @@ class Problem:
                 yield Case(h, g, (), path, choices)
 
     def _cases_of_sets(self) -> Iterator[Case]:
-        """A column holds one label's bits: in the prediction, the rival and what else there is."""
+        """Yield the cases by columns. A column has one label's bit in each labelling of a case."""
         n, count, two_stages = self.n, len(self.disjunctions), self.rule.two_stages
         columns = list(product((1, 0), repeat=2 + count + two_stages))
         tables = (
@@ -116,7 +116,7 @@ class Problem:
                 yield Case(h, g, rest[count] if two_stages else (), "", tuple(rest[:count]))
 
     def margins(self, P: Cells, case: Case) -> Constraints:
-        """Of the distribution that the rule sees."""
+        """Return the rule's margins, in terms of the distribution that it sees."""
         return self.rule.margins(P, case) if self.rule.margins else self.paths[case.path].margins
 
     def strict_margins(self, P: Cells, case: Case) -> frozenset[str]:
@@ -134,14 +134,14 @@ class Problem:
         return {name: form for constraints in each for name, form in constraints.items()}
 
     def constraints(self, P: Cells, case: Case) -> Constraints:
-        """All that holds in a case, of the truth and of any estimate."""
+        """Return every constraint of a case, on the truth and on any estimate."""
         margins = self.margins(P, case)
         if self.has_estimate:
             margins = {name: of_estimate(form) for name, form in margins.items()} | self.nearness(P)
         return margins | self.assumptions(P, case)
 
     def nearness(self, P: Cells) -> Constraints:
-        """The estimate is within the error of the truth."""
+        """Return the constraints that keep the estimate within the error of the truth."""
         assert self.error
         room = self.error.level * P.one
         if self.error.kind == "tv":

@@ -29,7 +29,7 @@ def check_shape(problem: Problem, case: Case) -> None:
 
 
 def alike(*outputs: Output) -> Groups:
-    """The groups of labels that these outputs cannot tell apart."""
+    """Return the groups of labels that these outputs cannot tell apart."""
     groups: dict[tuple[int, ...], tuple[int, ...]] = {}
     for label, column in enumerate(zip(*(output for output in outputs if output))):
         groups[column] = (*groups.get(column, ()), label)

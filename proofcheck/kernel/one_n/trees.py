@@ -22,7 +22,7 @@ class Path(NamedTuple):
 
 
 def walk(tree: Tree, n: int, depth: int = 1) -> Iterator[tuple[str, Path]]:
-    """Every path, named by its answers. No distribution follows two."""
+    """Yield every path, named by its answers. No distribution follows two."""
     if not isinstance(tree, Test | Pick):
         yield "", Path(tree, {})
         return
@@ -34,7 +34,7 @@ def walk(tree: Tree, n: int, depth: int = 1) -> Iterator[tuple[str, Path]]:
 def _answers(
     node: Test | Pick, n: int, depth: int
 ) -> Iterator[tuple[str, Tree, dict[str, Form], set[str]]]:
-    """Each answer, its branch, its margins, and which of those are strict."""
+    """Yield each answer, its branch, its margins, and which of those are strict."""
     if isinstance(node, Test):
         test = _sum(node.weights, n)
         yield "y", node.yes, {f"yes {depth}": test}, {f"yes {depth}"}
@@ -57,7 +57,7 @@ def _sum(weights: dict[str, Fraction], n: int) -> Form:
 
 
 def terms_to_build(tree: Tree) -> int:
-    """Roughly, in the margins of all picks on all paths. A small file can ask for very many."""
+    """Estimate the terms in the margins of all picks, as a small file can ask for very many."""
 
     def on_one_path(pick: Pick, chosen: tuple[int, ...]) -> int:
         others = len(pick.options) - len(chosen)
@@ -83,7 +83,7 @@ def picks(tree: Tree) -> Iterator[Pick]:
 
 
 def is_total(tree: Tree) -> bool:
-    """Whether it has a branch for every outcome, and so an output on every distribution."""
+    """Return whether a tree has a branch for every outcome, and so always gives an output."""
     return all(
         pick.branches and len(pick.branches) == comb(len(pick.options), len(min(pick.branches)))
         for pick in picks(tree)

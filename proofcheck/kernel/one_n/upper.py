@@ -31,7 +31,7 @@ def check_upper_bound(
     progress: Progress | None = None,
     in_the_limit: bool = False,
 ) -> None:
-    """With `in_the_limit` a ray may reach 0, so that its case may begin just there."""
+    """Check every case. With `in_the_limit` a ray may reach 0, as its case may begin there."""
     listed, outputs = {discharge.case for discharge in discharges}, problem.loss.outputs
     for case in problem.required_cases():
         if case not in listed:
@@ -55,7 +55,7 @@ def check_upper_bound(
 def bounds(
     problem: Problem, discharge: Discharge, rate: Fraction, in_the_limit: bool = False
 ) -> Iterator[Fraction]:
-    """A bound on risk - rate·(the rival's risk) in each part of a case that is not shown empty."""
+    """Yield a bound on risk - rate·(the rival's risk) for each part that no ray shows empty."""
     case, symmetry = discharge.case, discharge.symmetry
     check_shape(problem, case)
     is_valid = {"none": True, "sort": problem.symmetric, "average": problem.can_group}
@@ -110,7 +110,7 @@ def _leaves(proof: Leaf | Split, box: Box, may_split: bool) -> Iterator[tuple[Le
 
 
 def _weighted_sum(weights: dict[str, Fraction], constraints: Constraints) -> Form:
-    """A form that is >= 0 wherever all the constraints are."""
+    """Return a form that is >= 0 wherever all the constraints are."""
     for name, weight in weights.items():
         if name not in constraints:
             raise Rejected(f"there is no constraint named {quoted(name)}")
@@ -120,7 +120,7 @@ def _weighted_sum(weights: dict[str, Fraction], constraints: Constraints) -> For
 
 
 def _maximum(P: Cells, form: Form) -> Fraction:
-    """The largest value of a form over all mixtures of cells and all votes in [0, 1].
+    """Return the largest value of a form over all mixtures of cells and all votes in [0, 1].
 
     With an estimate, each bit of mass stays in its cell, or else is moved to any other.
     """

@@ -16,7 +16,7 @@ ANYWHERE = (Fraction(0), Fraction(1))
 
 
 def falling(intervals: Intervals, order: tuple[int, ...]) -> Intervals:
-    """If the marginals fall along these labels. The larger marginal wins the vote."""
+    """Return the intervals when the marginals fall along `order`: the larger wins its vote."""
     return intervals | {
         (min(i, j), max(i, j)): (HALF, Fraction(1)) if i < j else (Fraction(0), HALF)
         for i, j in combinations(order, 2)
@@ -39,7 +39,7 @@ def narrowed(votes: Intervals) -> Intervals:
 
 
 def relaxation(n: int, votes: Intervals, differ: Intervals) -> Constraints:
-    """They hold whenever each f and each s lies in its interval."""
+    """Return constraints that hold whenever each f and each s lies in its interval."""
     constraints: Constraints = {}
     for (i, j), interval in narrowed(votes).items():
         constraints |= _products(n, i, j, interval, differ[i, j])
@@ -48,7 +48,7 @@ def relaxation(n: int, votes: Intervals, differ: Intervals) -> Constraints:
 
 @lru_cache(maxsize=1024)
 def _products(n: int, i: int, j: int, vote: Interval, differ: Interval) -> Constraints:
-    """Of f's distance from an end of its interval and that of s. They are linear, as f·s = a."""
+    """Return products of f's and s's distances from their ends. They are linear, as f·s = a."""
     P, (low, high), (least, most) = Statistics(n), vote, differ
     f, a = P.vote(i, j), P.chance({i: 1, j: 0})
     s = a + P.chance({i: 0, j: 1})

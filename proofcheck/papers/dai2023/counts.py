@@ -10,7 +10,7 @@ def marginals(P: Statistics) -> list[Quantity]:
 
 
 def count_chances(marginals: Iterable[Quantity]) -> list[Quantity]:
-    """The chance that 0, 1, 2, ... of these labels are relevant."""
+    """Return the chance that 0, 1, 2, ... of these labels are relevant."""
     chances = [1]
     for p in marginals:
         chances = [(1 - p) * same + p * fewer for same, fewer in zip([*chances, 0], [0, *chances])]

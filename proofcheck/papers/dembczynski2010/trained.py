@@ -53,7 +53,7 @@ def experiment(
     }
 
     def losses(seed: int) -> Losses:
-        """Expected under the true distribution of each test point, which spares most noise."""
+        """Return mean risks under each test point's true distribution, to spare most noise."""
         rng = np.random.default_rng(seed)
         X, test = rng.uniform(-0.5, 0.5, (rows, 2)), rng.uniform(-0.5, 0.5, (5000, 2))
         labellings, chances = truth(X)

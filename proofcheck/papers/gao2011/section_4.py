@@ -61,7 +61,7 @@ def lemma_4(run: Run, factor: int = 1) -> Finding:
 
 
 def _best_scores(run: Run, tie: Fraction, may_tie: Callable[[Quantity], Truth]) -> Finding:
-    """`tie` is the cost of equal scores. `may_tie` says, of Δ(i, j), if the claim allows them."""
+    """Check the stated best scores. A tie costs `tie`, and is allowed where `may_tie(Δ(i, j))`."""
 
     def parts(P: Statistics) -> Iterator[Implication]:
         pairs = list(permutations(range(P.n), 2))

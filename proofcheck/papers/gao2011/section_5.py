@@ -40,7 +40,7 @@ def wrong_labels(y: Labelling, rival: Labelling) -> Fraction:
 
 
 def _has_gap(run: Run, margin: Margin, n: int) -> bool:
-    """Whether missing a mode of mass p >= 1/2 always risks 2p - 1 more than certain fixed scores.
+    """Return whether missing a mode of mass p >= 1/2 risks 2p - 1 more than some fixed scores.
 
     For fixed scores that is linear in the distribution, so the corners settle it: the mode alone,
     and half of it with half of another. Flipping and permuting labels leaves n + 1 of those.
@@ -56,7 +56,7 @@ def _has_gap(run: Run, margin: Margin, n: int) -> bool:
 
 
 def _inconsistent_on(run: Run, margin: Margin, n: int, level: Fraction) -> Distribution | None:
-    """One with a mass above the level, or None if there is none."""
+    """Return a distribution with a mass above the level on which the loss is inconsistent."""
     if level >= MAJORITY and _has_gap(run, margin, n):
         return None
     labellings = list(all_labellings(n))
@@ -70,7 +70,7 @@ def _inconsistent_on(run: Run, margin: Margin, n: int, level: Fraction) -> Distr
 
 
 def _by_z3(run: Run, what: str, flaw: Callable[[int], Counterexample | None]) -> Finding:
-    """Each size is one instance, so that a repair can be checked on it."""
+    """Check each size with Z3, as one instance, so that a repair can be checked on it."""
     checked = exhaustively(run, what, lambda n: [n], flaw)
     return replace(checked, evidence=checked.evidence and ("smt",))
 

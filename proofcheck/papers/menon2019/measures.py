@@ -29,7 +29,7 @@ def share(P: Statistics, i: int) -> Quantity:
 
 
 def at_k(measure: str, k: int) -> SetLoss:
-    """1 less the precision or the recall of a set of k labels."""
+    """Return the loss that is 1 less the precision or the recall of a set of k labels."""
     loss = as_loss(f"{measure}@{k}").on_top_set()
     assert loss
     return loss

@@ -115,7 +115,7 @@ def corollary_4(run: Run, score: Score = share) -> Finding:
 
 
 def _orders_agree(P: Statistics, premise: Truth = True) -> Implication:
-    """The first two labels stand for any two."""
+    """State that marginals and shares order two labels alike. The first two stand for any."""
     by_marginal, by_share = (score(P, 0) >= score(P, 1) for score in (marginal, share))
     agree = all_of([implies(by_marginal, by_share), implies(by_share, by_marginal)])
     return Implication(premise, agree, "Marginals and shares order labels 1 and 2 differently.")

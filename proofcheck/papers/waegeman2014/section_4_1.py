@@ -138,7 +138,7 @@ def marginals_example(run: Run, maximisers: Sequence[str] = ("1000", "0000")) ->
 
 
 def _misleads(n: int, q: Quantity) -> Truth:
-    """Whether all labels are the one best prediction, if each alone is irrelevant with chance q."""
+    """Return whether only the full set is best, if each label alone is irrelevant with chance q."""
     sizes = [comb(n, s) * prod([q] * (n - s) + [1 - q] * s) for s in range(n + 1)]
 
     def expected_f(k: int) -> Quantity:

@@ -62,7 +62,7 @@ def theorem_7(run: Run, bound: str = "max(0, 1/6 - 2/(n + 4))") -> Finding:
 
 
 def _equation_41(sizes: tuple[int, ...] = (10, 12), epsilon: Fraction = Fraction(1, 1000)) -> Step:
-    """Its second and third cases leave label 1 free, and only so do its masses sum to 1."""
+    """Check Equation 41. Its masses sum to 1 only if its last two cases leave label 1 free."""
 
     def literally(n: int) -> Distribution:
         half = n // 2 - 1
@@ -82,7 +82,7 @@ def _equation_41(sizes: tuple[int, ...] = (10, 12), epsilon: Fraction = Fraction
 
 
 def _approached(n: int) -> Fraction:
-    """A regret that is approached as a little mass moves from label 1 alone to label 2's sets.
+    """Return the regret approached as a little mass moves from label 1 alone to label 2's sets.
 
     Label 2 is then the likeliest, so a threshold that takes any label takes that one.
     """

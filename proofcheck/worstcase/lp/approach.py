@@ -33,12 +33,12 @@ class Approach:
 
 
 def with_fixed_votes(region: Region, votes: Votes) -> Program:
-    """With every vote fixed, the region is a polytope and nothing is relaxed."""
+    """Return the region's program with every vote fixed, so that nothing is relaxed."""
     return region.program({pair: (vote, vote) for pair, vote in votes.items()})
 
 
 def approach(region: Region, votes: Votes, optimum: Point) -> Approach | None:
-    """An approach to a point of the region with these votes: without ties, if there is one."""
+    """Return an approach to a point of the region with these votes, without ties if possible."""
     space = region.space
     limit = space.masses(optimum)
     question = region.question
@@ -52,7 +52,7 @@ def approach(region: Region, votes: Votes, optimum: Point) -> Approach | None:
 
 
 def simplified(found: Approach) -> Approach:
-    """An approach as good as this one, on fewer labellings if possible."""
+    """Return an approach as good as this one, on fewer labellings if possible."""
     region = found.region
     floor = {"regret": region.objective - found.value * region.space.one()}
     point = _fewest_labellings(
@@ -65,7 +65,7 @@ def simplified(found: Approach) -> Approach:
 def _demands(
     region: Region, votes: Votes, limit: Point, tie_free: bool
 ) -> tuple[list[Form], list[Form]]:
-    """Forms that the nudge must make positive, and forms that it must not make negative."""
+    """Return the forms that the nudge must make positive, and those it must not make negative."""
     space, one = region.space, region.space.one()
     positive: list[Form] = []
     non_negative = [form for form in region.assumptions.values() if not space.value(form, limit)]
@@ -111,7 +111,7 @@ def _nudge(space: Space, positive: list[Form], non_negative: list[Form]) -> Poin
 
 
 def _fewest_labellings(space: Space, constraints: Mapping[str, Form]) -> Point:
-    """A feasible point that keeps its mass on small cells."""
+    """Return a feasible point that keeps its mass on small cells."""
     costs = (
         (
             -(size := space.cells.size(cell)) * (size - 1).bit_length(),

@@ -19,7 +19,7 @@ from proofcheck.model.outputs import Groups, Labelling, possible_hits
 
 
 class Means(NamedTuple):
-    """A statistic is 0 outside `columns`. Numerators are floats or Python integers, as asked."""
+    """A statistic's mean on each cell, 0 outside `columns`. Numerators are floats or integers."""
 
     columns: slice
     numerators: NDArray[Any]
@@ -60,7 +60,7 @@ class Cells:
             yield tuple(int(label in relevant) for label in range(self.n))
 
     def means(self, statistic: Hashable, kind: type) -> Means:
-        """`kind` is `float`, or `object` for exact integers."""
+        """Return a statistic's mean on each cell. `kind` is `float`, or `object` for integers."""
         everywhere = slice(self.count)
         if isinstance(statistic, Event):
             return self._event(statistic.pattern, kind)
@@ -105,14 +105,14 @@ def on_one_column(column: int, denominator: int, kind: type) -> Means:
 
 @cache
 def _draws(m: int, ones: int, zeros: int, kind: type) -> tuple[NDArray[Any], int]:
-    """For each count k of m, the chance that given labels are `ones` 1s and `zeros` 0s."""
+    """Return, for each k of m, the chance that given labels are `ones` 1s and `zeros` 0s."""
     ways = [perm(k, ones) * perm(m - k, zeros) for k in range(m + 1)]
     return np.array(ways, dtype=kind), perm(m, ones + zeros)
 
 
 @cache
 def _overlaps(m: int, predicted: int) -> NDArray[np.int64]:
-    """Rows k, t and the number of predictions in m labels that hit t of k relevant ones."""
+    """Return rows k, t, and how many predictions in m labels hit t of k relevant ones."""
     overlaps = [
         (k, t, comb(k, t) * comb(m - k, predicted - t))
         for k in range(m + 1)
@@ -125,12 +125,12 @@ def _overlaps(m: int, predicted: int) -> NDArray[np.int64]:
 def _loss_table(
     loss: SetLoss, n: int, predicted: int, kind: type
 ) -> tuple[NDArray[Any], int, float]:
-    """The loss at place relevant·(n + 1) + hits."""
+    """Return the losses as a flat table, indexed by relevant·(n + 1) + hits."""
     return _converted(list(chain(*loss.table(n, predicted))), kind)
 
 
 def _converted(losses: list[Any], kind: type) -> tuple[NDArray[Any], int, float]:
-    """Numerators, their denominator, and the largest size."""
+    """Return the losses' numerators, their common denominator, and the largest absolute loss."""
     floats = np.array([loss.numerator / loss.denominator for loss in losses])
     peak = float(abs(floats).max())
     if kind is float:

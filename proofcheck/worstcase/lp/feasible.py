@@ -17,7 +17,7 @@ MAX_FIRST_N = 12
 def some_point(
     space: Space, positive: Iterable[Form], non_negative: Iterable[Form]
 ) -> Point | None:
-    """Masses that make the first forms positive and the others at least 0, if there are any."""
+    """Return masses that make the first forms positive and the others >= 0, if there are any."""
     leaf, point = Program(space, SLACK, with_slack(space, positive, non_negative)).solution
     return space.masses(point) if leaf.bound else None
 
@@ -25,13 +25,13 @@ def some_point(
 def with_slack(
     space: Space, positive: Iterable[Form], non_negative: Iterable[Form]
 ) -> dict[str, Form]:
-    """Constraints under which the slack is at most 1, and at most each of the first forms."""
+    """Return constraints that keep the slack at most 1, and at most each of the first forms."""
     forms = [*(form - SLACK for form in positive), *non_negative, space.one() - SLACK]
     return {str(k): form for k, form in enumerate(forms)}
 
 
 def require_satisfiable(question: Question) -> tuple[Space, Point]:
-    """The convex assumptions treat all labels alike, so one group of labels will do for them."""
+    """Return a point that meets the convex assumptions. By symmetry, one group will do."""
     space = Space((tuple(range(question.n)),))
     if (point := some_point(space, [], question.constraints(space).values())) is None:
         raise unsatisfiable(question)
@@ -48,7 +48,7 @@ def unsatisfiable(question: Question) -> InputError:
 
 
 def spread_out(space: Space, point: Point) -> Distribution:
-    """Each cell's mass, shared evenly by all its labellings."""
+    """Return the distribution that shares each cell's mass evenly among its labellings."""
     shares = {cell: Fraction(mass, space.cells.size(cell)) for cell, mass in point.items()}
     return Distribution(
         {y: share for cell, share in shares.items() for y in space.cells.members(cell)}

@@ -15,7 +15,7 @@ WIDE = 8  # columns to a row, past which it pays to bring columns in only as the
 
 @dataclass(frozen=True)
 class Estimate:
-    """An optimum in floating point. If no point is feasible: -inf, and a ray as the weights."""
+    """An optimum in floats. If nothing is feasible, the value is -inf and the weights are a ray."""
 
     value: float
     point: Floats
@@ -24,7 +24,7 @@ class Estimate:
 
 @dataclass(frozen=True)
 class Proposal:
-    """It may be wrong. If HiGHS gave up there is no estimate."""
+    """A basis from HiGHS, which may be wrong. If HiGHS gave up, there is no estimate."""
 
     estimate: Estimate | None
     basic_columns: list[int]
@@ -32,7 +32,7 @@ class Proposal:
 
 
 class _ThreadsSolver(threading.local):
-    """Making a HiGHS instance costs more than solving a small program."""
+    """One HiGHS instance for each thread, as making one costs more than a small program does."""
 
     def __init__(self) -> None:
         self.highs = highspy.Highs()
@@ -101,7 +101,7 @@ def _run(c: Floats, A: Floats, is_cell: NDArray[np.bool_]) -> Proposal:
 def cheapest_solution(
     costs: Floats, A: Floats, b: Floats, largest: float = np.inf
 ) -> Floats | None:
-    """An x between 0 and `largest` with A·x <= b at the least cost, if HiGHS finds one."""
+    """Return an x between 0 and `largest` with A·x <= b at the least cost, if HiGHS finds one."""
     height, width = A.shape
     rows, columns = np.nonzero(abs(A) > 1e-9)
     highs = _SOLVER.highs

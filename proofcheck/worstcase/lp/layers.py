@@ -72,7 +72,7 @@ class LayeredSpace(Space):
 
 
 def nearness(question: Question, space: Space) -> Iterator[tuple[str, Form]]:
-    """The estimate is within the error of the truth when these are >= 0."""
+    """Yield forms that are all >= 0 when the estimate is within the error of the truth."""
     room = question.tolerance * space.one()
     yield from BALANCE.items()
     if question.error and question.error.kind == "tv":

@@ -74,7 +74,7 @@ class Program:
         return Leaf(None if value is None else value / scale, named), point
 
     def bound(self, target: Fraction) -> Leaf:
-        """A leaf that does not exceed the target if there is one, and else the exact optimum."""
+        """Return a leaf within the target if there is one, and otherwise the exact optimum."""
         estimate = self.estimate
         if not clearly_above(estimate.value, target):
             for weights in self._roundings(estimate.weights):
@@ -83,7 +83,7 @@ class Program:
         return self.solution[0]
 
     def leaf(self, weights: Mapping[str, Fraction], bound: Fraction | None) -> Leaf | None:
-        """The leaf with these weights and this bound, if it is valid."""
+        """Return the leaf with these weights and this bound, if it is valid."""
         weighted = combination((w, self.constraints[name]) for name, w in weights.items())
         if bound is None:
             valid = self.space.compare_maximum(weighted, Fraction(0)) < 0
@@ -92,7 +92,7 @@ class Program:
         return Leaf(bound, weights) if valid else None
 
     def _roundings(self, weights: Floats) -> Iterator[dict[str, Fraction]]:
-        """Any weights >= 0 give a valid bound, and short ones keep the certificate small."""
+        """Yield simple weights near these. Any weights >= 0 are valid; short ones save space."""
         used = [(name, w) for name, w in zip(self.constraints, weights) if w > 1e-12]
         for limit in 100, 10**6:
             rounded = ((name, Fraction(w).limit_denominator(limit)) for name, w in used)

@@ -54,7 +54,7 @@ class Region:
         return self.question.constraints(self.space, self.case.choices) | near
 
     def risks(self, point: Point) -> tuple[Fraction, Fraction]:
-        """The prediction's and the rival's."""
+        """Return the prediction's risk and the rival's at a point."""
         space, loss = self.space, self.question.loss
         prediction = space.risk(loss, self.case.decision.output)
         rival = space.risk(loss, self.case.rival)
@@ -68,7 +68,7 @@ class Region:
         return {pair: known.get(pair, ANYWHERE) for pair in self.pairs}
 
     def program(self, intervals: Intervals, differ: Intervals | None = None) -> Program:
-        """The largest regret when each vote is only known to lie in its interval.
+        """Return the program for the largest regret when each vote is only known to an interval.
 
         `differ` may bound the chance that a pair's labels differ.
         """
@@ -79,7 +79,7 @@ class Region:
         return Program(self.space, self.objective, constraints)
 
     def ray_by_strictness(self) -> Leaf | None:
-        """If the strict margins cannot all be positive, the weights that show it."""
+        """Return weights that show that the strict margins cannot all be positive, if so."""
         margins = {n: f - SLACK if n in self.strict else f for n, f in self.margins.items()}
         constraints = margins | self.assumptions | {"": self.space.one() - SLACK}
         leaf, _ = Program(self.space, SLACK, constraints).solution
@@ -89,7 +89,7 @@ class Region:
         return {pair: float(rows[1] @ point) for pair, rows in self._contest_rows.items()}
 
     def true_votes(self, point: Floats) -> dict[Vote, float]:
-        """The votes that a point's masses cast, for the pairs that they tell apart."""
+        """Return the votes that a point's masses cast, for the pairs that they tell apart."""
         contests = {pair: rows @ point for pair, rows in self._contest_rows.items()}
         return {p: wins / differ for p, (wins, differ) in contests.items() if differ > TOLERANCE}
 
@@ -97,7 +97,7 @@ class Region:
         return {pair: point[self.space.column_of[pair]] for pair in self.pairs}
 
     def reliance(self, program: Program, differ: Intervals) -> dict[Vote, float]:
-        """How much of a program's bound rests on the relaxation of each vote."""
+        """Return how much of a program's bound rests on the relaxation of each vote."""
         weights, found = dict(zip(program.constraints, program.estimate.weights)), {}
         for pair in self.pairs:
             found[pair] = sum(
@@ -114,14 +114,14 @@ class Region:
 
 
 def contest(P: Statistics, pair: Vote) -> tuple[Form, Form]:
-    """The chances that the pair's first label wins, and that the two differ at all."""
+    """Return the chances that the pair's first label wins, and that the two differ at all."""
     wins = P.chance({pair.i: 1, pair.j: 0})
     return wins, wins + P.chance({pair.i: 0, pair.j: 1})
 
 
 @lru_cache(maxsize=4096)
 def _relaxation(n: int, pair: Vote, interval: Interval, differing: Interval) -> dict[str, Form]:
-    """McCormick's inequalities for wins = vote·differ."""
+    """Return McCormick's inequalities for wins = vote·differ."""
     P, (low, high), (least, most) = Space(singletons(n)), interval, differing
     (wins, differ), vote, name = contest(P, pair), P.vote(*pair), _named(pair)
 

@@ -49,7 +49,7 @@ class _Basis:
         return fmpz_mat(self.rows[np.ix_(self.tight, self.columns)].tolist())
 
     def response(self, variable: int) -> _Vector:
-        """How all variables move as a non-basic one rises. For e·x, that is the basic solution."""
+        """Return how the variables move as a non-basic one rises; for e·x, the basic solution."""
         if variable < self.width:
             right = -self.rows[self.tight, variable]
         else:
@@ -65,7 +65,7 @@ class _Basis:
         return self.response(self.width + self.height)
 
     def reduced(self, cost: Integers) -> _Vector:
-        """A cost on all variables, rewritten in the non-basic ones."""
+        """Rewrite a cost on all variables in terms of the non-basic ones."""
         priced = np.flatnonzero(cost[self.width :])
         on_columns = cost[: self.width] + cost[self.width + priced] @ self.A[priced]
         y, denominator = _solve(self._matrix().transpose(), on_columns[self.columns])
@@ -107,7 +107,7 @@ def maximise(
 
 
 def _make_feasible(basis: _Basis, cost: Integers) -> dict[int, Fraction] | None:
-    """The dual simplex method, on a cost shifted so that it applies. Returns a ray if it fails."""
+    """Run the dual simplex method, on a cost shifted to suit it. Return a ray if it fails."""
     shifted = None
     while negative := np.flatnonzero(basis.solution().entries < 0).tolist():
         if shifted is None:
@@ -135,7 +135,7 @@ def _solve(matrix: fmpz_mat, right: Integers) -> tuple[list[int], int]:
 
 
 def _pivots(matrix: fmpz_mat) -> list[int]:
-    """The first columns that are linearly independent and span the rest."""
+    """Return the first columns that are linearly independent and span the rest."""
     if matrix.rank() == matrix.ncols():
         return list(range(matrix.ncols()))
     echelon, _, rank = matrix.rref()

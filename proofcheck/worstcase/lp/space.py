@@ -76,21 +76,21 @@ class Space(Statistics):
         return self.cells.representatives if len(block) == self.n else all_labellings(len(block))
 
     def masses(self, point: Point) -> Point:
-        """The point without its votes and its slack."""
+        """Return the point without its votes and its slack."""
         return {column: mass for column, mass in point.items() if column < self.cells.count}
 
     def truth(self, point: Point) -> Point:
-        """The masses of the true distribution."""
+        """Return the masses of the true distribution."""
         return point
 
     def estimate(self, point: Point) -> Point:
-        """The masses of the distribution that the rule sees."""
+        """Return the masses of the distribution that the rule sees."""
         return point
 
     # Forms as rows
 
     def approximate(self, form: Form) -> Floats:
-        """Remembered, since the programs of one region share most of their forms."""
+        """Return a form's row in floats. It is cached, as a region's programs share many forms."""
         if form not in self._rows:
             if len(self._rows) == MAX_ROWS:
                 self._rows.clear()
@@ -107,7 +107,7 @@ class Space(Statistics):
         return row
 
     def exact(self, form: Form) -> tuple[Integers, int]:
-        """Numerators, and their common denominator."""
+        """Return a form's row as whole numerators, and their common denominator."""
         terms = [(c, self._means(statistic, object)) for statistic, c in form.terms.items() if c]
         denominator = lcm(*(c.denominator * means.denominator for c, means in terms))
         row = np.zeros(self.width, dtype=object)
@@ -121,7 +121,7 @@ class Space(Statistics):
         return Fraction(sum(row[column] * x for column, x in point.items()), denominator)
 
     def compare_maximum(self, form: Form, value: Fraction) -> int:
-        """The sign of a form's maximum, less a value. Floats answer only far beyond their error."""
+        """Return the sign of a form's maximum less a value. Floats decide only the clear cases."""
         gap = float(self._maximum(self.approximate(form))) - float(value)
         magnitude = sum(abs(float(c)) * self._means(s, float).peak for s, c in form.terms.items())
         if abs(gap) > 1e-9 * magnitude + 1e-200:
@@ -131,7 +131,7 @@ class Space(Statistics):
         return (maximum > value) - (maximum < value)
 
     def _maximum(self, row: NDArray[Any]) -> Any:
-        """Over all mixtures of cells, with the other columns anywhere in [0, 1]."""
+        """Return the maximum over all mixtures of cells, with the other columns in [0, 1]."""
         return row[: self.cells.count].max() + np.maximum(row[self.cells.count :], 0).sum()
 
     def _means(self, statistic: Hashable, kind: type) -> Means:

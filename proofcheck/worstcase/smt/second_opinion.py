@@ -38,7 +38,7 @@ class SecondOpinion:
 
     @property
     def agrees(self) -> bool | None:
-        """None if Z3 left a query open, and contradicted nothing."""
+        """Whether Z3 agrees, or None if it left a query open and contradicted nothing."""
         if any(q.answer not in (q.expected, "unknown") for q in self.queries.values()):
             return False
         return None if any(q.answer == "unknown" for q in self.queries.values()) else True
@@ -113,7 +113,7 @@ def _nearness(question: Question, P: Z3Statistics, Q: Z3Statistics) -> list[Trut
 
 
 def _any_way(shared: list[z3.BoolRef], ways: list[z3.BoolRef], clock: Clock, task: str) -> Answer:
-    """Z3 settles a disjunction many times faster when it is given one part at a time."""
+    """Ask whether any of the ways is possible. One at a time is many times faster for Z3."""
     ruled_out = 0
     for way in clock.each(ways, task):
         answer, _ = ask([*shared, way], clock.allowance(SECONDS / 4))

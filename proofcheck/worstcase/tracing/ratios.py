@@ -18,10 +18,10 @@ class Oracle(Protocol):
         """Answer a comparison on the path that is being followed."""
 
     def pick(self, forms: Sequence[Form], count: int) -> tuple[int, ...] | None:
-        """The places of the largest forms on this path, unless the outcomes are too many."""
+        """Return the places of the largest forms on this path, unless the outcomes are too many."""
 
     def multiple(self, form: Form, of: Form) -> Fraction | None:
-        """The c for which form = c·of on all distributions, if there is one."""
+        """Return the c for which form = c·of on all distributions, if there is one."""
 
     def track(self, number: Exact) -> None: ...
 
@@ -62,14 +62,14 @@ class Quotient:
         return self * -1
 
     def __rtruediv__(self, number: int) -> "Quotient":
-        """The caller has made sure that this ratio is positive."""
+        """Divide a number by this ratio, which the caller has made sure is positive."""
         return Quotient(self.oracle, number * self.bottom, self.top)
 
     def __gt__(self, number: int) -> bool:
         return self.oracle.is_positive((self + -number).top if number else self.top)
 
     def pick(self, values: Sequence["Quotient | Fraction"], count: int) -> tuple[int, ...] | None:
-        """Over this ratio's denominator, the numerators are compared."""
+        """Pick the largest values by their numerators, if all can share this denominator."""
         tops = []
         for value in values:
             if not isinstance(value, Quotient):

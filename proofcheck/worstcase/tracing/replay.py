@@ -44,7 +44,7 @@ _OUTSIDE_INPUTS: dict[Any, str] = {
 
 
 class NotTraceable(BaseException):
-    """The reason why. The user's `except Exception` must not catch it."""
+    """A function cannot be traced. This is no `Exception`, so the user's code cannot catch it."""
 
 
 class Fork(NamedTuple):
@@ -83,7 +83,7 @@ def require_pure(rule: Rule, on_paths: Sequence[Distribution]) -> None:
 
 
 def _shared_generators() -> Any:
-    """The state of the generators that a function can draw from without making its own."""
+    """Return the state of the generators that a function can draw from without making its own."""
     _, keys, place, *_ = np.random.get_state()
     return random.getstate(), bytes(np.asarray(keys)), place
 
@@ -126,7 +126,7 @@ def replay(
 
 
 def _around_boundary(space: Space, fork: Fork) -> Iterator[Point]:
-    """Where the line between the two sides crosses the test, and just beside that on each side."""
+    """Yield the point where the line between two sides crosses the test, and one on each side."""
     start, end = (space.value(fork.form, side) for side in (fork.one_side, fork.other_side))
     crossing = start / (start - end)
     for share in crossing, crossing * (1 - NEAR), crossing + (1 - crossing) * NEAR:
@@ -134,7 +134,7 @@ def _around_boundary(space: Space, fork: Fork) -> Iterator[Point]:
 
 
 def _mixtures(space: Space, given: Sequence[Form], on_paths: Sequence[Point]) -> Iterator[Point]:
-    """Points that the tracing did not choose. The assumptions are convex, so all meet them."""
+    """Yield points that the tracing did not choose. All meet the assumptions, by convexity."""
     rng = random.Random(0)
     masses = [space.chance(dict(enumerate(y))) for y in space.cells.representatives]
     constraints = {str(k): form for k, form in enumerate(given)}

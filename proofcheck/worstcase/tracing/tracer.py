@@ -38,7 +38,7 @@ MAX_COMPARISONS = 20_000  # in one run
 
 
 class _Masses(Space):
-    """Risks are spelt out labelling by labelling, since a tree can only test chances."""
+    """A space that spells out each risk by labellings, since a tree can only test chances."""
 
     def risk(self, loss: Loss, output: Output) -> Form:
         masses = ((y, self.chance(dict(enumerate(y)))) for y in all_labellings(self.n))
@@ -83,7 +83,7 @@ class _Path:
 
 
 def trace(question: Question, clock: Clock) -> Tree:
-    """A tree that equals the rule's function on the distributions that meet the assumptions."""
+    """Return a tree that equals the function on the distributions that meet the assumptions."""
     assert question.rule.code
     require_satisfiable(question)
     return _Tracer(question.rule.code, question, clock).tree()
@@ -142,7 +142,7 @@ class _Tracer:
 
     @contextmanager
     def _numbers_settled_afterwards(self) -> Iterator[None]:
-        """A number that the rule has stored must not speak to the tracer in a later call."""
+        """Give symbols plain values after a run, so that a stored one cannot affect a later run."""
 
         def at_point(ratio: Quotient) -> Fraction:
             top, bottom = (self.space.value(f, self.path.point) for f in (ratio.top, ratio.bottom))
@@ -171,7 +171,7 @@ class _Tracer:
         return tuple(self._answer(asked, partial(self._explore_pick, forms, count)))
 
     def _answer(self, asked: Any, explore: Callable[[], Any]) -> Any:
-        """As on the way to this path so far. Past that, as the path's point answers."""
+        """Repeat the path's recorded answer, or past its end, answer as the path's point does."""
         self.asked += 1
         if self.refusal or self.asked > MAX_COMPARISONS:
             self.refuse(f"it makes more than {MAX_COMPARISONS:,} comparisons")
@@ -204,7 +204,7 @@ class _Tracer:
         return chosen
 
     def _keep_for_later(self, other: _Path, boundary: Form) -> bool:
-        """Whether any distribution takes this other path."""
+        """Queue the other path if some distribution takes it, and return whether one does."""
         if (point := some_point(self.space, other.positive, other.non_negative)) is None:
             return False
         self.forks.append(Fork(boundary, self.path.point, point))
@@ -218,7 +218,7 @@ class _Tracer:
         self.nodes[self.path.answers], self.path = node, onward
 
     def _is_assumed_zero(self, form: Form) -> bool:
-        """Whether the assumptions make a form 0. Comparing a number with itself does not count."""
+        """Return whether the assumptions make a form 0. A form that is always 0 does not count."""
         if not self.given or not self.space.exact(form)[0].any():
             return False
         return all(some_point(self.space, [sign * form], self.given) is None for sign in (1, -1))

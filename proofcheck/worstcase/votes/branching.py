@@ -78,7 +78,7 @@ class Part:
         return [Part(region, votes, half(differ, side), depth) for side in (0, 1)]
 
     def proof(self, ceiling: Fraction) -> Proof:
-        """What has been shown; a part still open is bounded by `ceiling` if it can be."""
+        """Return the proof so far. An open part is bounded by `ceiling` if possible."""
         if self.split:
             cut, below, above = self.split
             return Split(cut, below.proof(ceiling), above.proof(ceiling))
@@ -120,7 +120,7 @@ class Branching:
         return True
 
     def _dive(self, part: Part) -> None:
-        """Follow the better half down, off the record, to where the votes are nearly true."""
+        """Seek a witness by following the better half down. These splits join no proof."""
         while choice := self._where_to_split(part):
             better = max(part.halves(choice), key=lambda half: half.program.estimate.value)
             if not clearly_above(better.program.estimate.value, self._best_found.lower):
@@ -131,7 +131,7 @@ class Branching:
         self._best_found.learn_from(part.region, part.program)
 
     def ceiling(self) -> Fraction:
-        """A readable number that should bound every part."""
+        """Return a readable number that should bound every part."""
         parts = [*self._stuck, *(part for _, _, part in self._open)]
         values = [part.program.estimate.value for part in parts if not self._closes(part)]
         if not values:
@@ -151,7 +151,7 @@ class Branching:
         return part.leaf is not None
 
     def _where_to_split(self, part: Part) -> Cut | None:
-        """The vote whose error matters most, and a simple fraction near its interval's middle."""
+        """Cut the vote whose error matters most, at a simple fraction near its middle."""
         region, estimate = part.region, part.program.estimate
         gap = estimate.value - self._best_found.lower
         if gap < SMALLEST_GAP * estimate.value or part.depth == MAX_SPLITS:

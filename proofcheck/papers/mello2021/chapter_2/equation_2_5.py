@@ -50,7 +50,7 @@ class Optimiser:
         return sum(Fraction(1 if self.halved else 2, s + k) * share(s) for s in range(1, P.n + 1))
 
     def values(self, P: Statistics) -> dict[Labelling, tuple[Truth, Quantity]]:
-        """For each labelling: whether the sort may put its labels first, and its p_k."""
+        """Return, for each labelling, whether the sort may put its labels first, and its p_k."""
         worth = {(i, k): self.worth(P, i, k) for i, k in product(range(P.n), range(1, P.n + 1))}
         found = {(0,) * P.n: (True, P.chance_of_size(0))}
         for h in filter(any, all_labellings(P.n)):
@@ -101,7 +101,7 @@ def equation_2_5(run: Run, printed: Optimiser = PRINTED) -> Finding:
 
 
 def is_optimal(run: Run, optimiser: Optimiser, ties: bool = False) -> Finding:
-    """Without `ties`, only the distributions on which the procedure has one output count."""
+    """Check that the procedure is optimal; without `ties`, only where it has one output."""
 
     def parts(P: Statistics) -> Iterator[Implication]:
         values = optimiser.values(P)

@@ -84,7 +84,7 @@ def proposition_3_1(run: Run, empty_occurs: bool = False) -> Finding:
 
 
 def from_zero(P: Statistics, loss: Loss) -> dict[Ranking, Quantity]:
-    """The risk of each ranking when ranks count from 0."""
+    """Return the risk of each ranking when ranks count from 0."""
     some = P.one() - P.chance_of_size(0)
     return {z: P.risk(loss, z) - some for z in permutations(range(1, P.n + 1))}
 

@@ -40,7 +40,7 @@ def all_weighted(size: int, levels: Sequence[int]) -> Iterator[Max2SL]:
 
 
 def smaller_ranks_from(start: Term) -> Term:
-    """The sum of the smaller rank over the pairs of labels ranked from `start` on."""
+    """Return the sum of the smaller rank over the pairs of labels ranked from `start` on."""
     i = whole("i")
     return summation(i * (n - 1 - i), (i, start, n - 1))
 

@@ -45,7 +45,7 @@ def into_a(graph: Graph, old: Partition) -> Iterator[Move]:
 
 
 def each(moves: Moves) -> Moves:
-    """The reading in which every such vertex may move, not just some."""
+    """Return the reading in which every such vertex may move, not just some."""
     return lambda graph, old: (
         Move({v: new}) for move in moves(graph, old) for v, new in move.options.items()
     )
@@ -71,7 +71,7 @@ def moves_lose_nothing(run: Run, moves: Moves, build: Build = instance) -> Findi
 
 
 def worked_out(graph: Graph, built: Max2SL, old: Partition, move: Move) -> Counterexample:
-    """Both sides again, by listing rankings and summing over pairs."""
+    """Compute both sides again, by listing rankings and summing over pairs."""
 
     def line(when: str, ranks: tuple[int, ...]) -> str:
         by_weight: dict[int, dict[str, int]] = {}

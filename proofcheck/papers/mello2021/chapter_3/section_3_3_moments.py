@@ -82,7 +82,7 @@ def central_moment_iff(run: Run, only_if: bool = True) -> Finding:
 
 
 def _dependence(P: Distribution, i: int) -> str | None:
-    """A line that shows label i to depend on the others, if it does."""
+    """Return a line that shows label i to depend on the others, if it does."""
     exact = ExactStatistics(P)
     for y in all_labellings(P.n):
         others = {j: bit for j, bit in enumerate(y) if j != i}

@@ -62,7 +62,7 @@ def equation_3_11(run: Run, as_printed: bool = True) -> Finding:
 
 
 def worked_out(graph: Graph, P: TwoCorrelated) -> Counterexample:
-    """Again, from the listed masses and the plain loss, on each ranking that ends in a clique."""
+    """Recompute the plain risk of each ranking that ends in a clique, from the listed masses."""
     listed, cliques = Distribution(P.masses()), list(nx.find_cliques(graph))
     largest = [clique for clique in cliques if len(clique) == max(map(len, cliques))]
     rankings = (

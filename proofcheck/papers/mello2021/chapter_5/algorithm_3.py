@@ -42,7 +42,7 @@ Levels = list[list[Term]]  # the nodes of a tree, each level in the order of the
 
 
 def expected(statistic: Callable[[Levels], Term], size: int) -> Term:
-    """From the two moments of each draw: a level's nodes, then its mean and its spread."""
+    """Return a statistic's mean from two moments of each draw: nodes, then mean and spread."""
     names = [f"B{node}" for node in range(1, 1 << size)]
     _, mu_hat, theta_hat, mu_bar, theta_bar, mu, theta, *nodes = ring(
         [*PARAMETERS, *real("mu theta"), *map(real, names)], QQ
@@ -67,7 +67,7 @@ def last_marginal(levels: Levels) -> Term:
 
 
 def dependence(levels: Levels) -> Term:
-    """The mean squared difference of two nodes of a level."""
+    """Return the mean squared difference of two nodes of a level."""
     return mean([mean([(a - b) ** 2 for a, b in combinations(level, 2)]) for level in levels[1:]])
 
 
@@ -87,7 +87,7 @@ def has_mean(
     solution: Values | None = None,
     settings: Sequence[Values] = SETTINGS,
 ) -> Finding:
-    """An identity in the parameters, on whole trees. A `solution` gives some in terms of others."""
+    """Check a statistic's mean as an identity in the parameters; `solution` eliminates some."""
 
     @cache
     def delivered(size: int) -> Term:

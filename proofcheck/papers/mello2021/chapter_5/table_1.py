@@ -93,7 +93,7 @@ def reproduces(simulation: "Simulation", printed: Ranks) -> Finding:
 
 
 def column_sum(loss: str, column: Sequence[float]) -> Step:
-    """Seven figures, each rounded to two places."""
+    """Check that a column's seven ranks, each rounded to two places, can sum to 28."""
     excess = sum((Fraction(str(figure)) for figure in column), Fraction(-28))
     verdict = Verdict.VERIFIED if abs(excess) <= 7 * Fraction(1, 200) else Verdict.REFUTED
     return Step(
