@@ -94,6 +94,7 @@ Proof. unfold expect. rewrite sum_swap. termwise y Hy. now rewrite sum_scale. Qe
 Lemma expect_count : expect n P (fun y => count n (bit y)) = sum (labels n) (marginal n P).
 Proof. apply (expect_sum _ (fun i y => ind (bit y i))). Qed.
 
+(* The chances that each of two labels beats the other differ as their marginals do. *)
 Lemma wins_difference i j : wins n P i j - wins n P j i = marginal n P i - marginal n P j.
 Proof.
   unfold wins, marginal. rewrite <- !expect_sub. apply expect_ext. intros. rewrite !ind_not. ring.
@@ -106,6 +107,7 @@ Context {n : nat} {P : masses} (D : distribution n P).
 Lemma expect_const c : expect n P (fun _ => c) = c.
 Proof using D. unfold expect. rewrite sum_scale_r, (proj2 D). ring. Qed.
 
+(* An inequality on the labellings with mass holds in expectation. *)
 Lemma expect_le f g :
   (forall y, length y = n -> 0 < P y -> f y <= g y) -> expect n P f <= expect n P g.
 Proof using D.
@@ -129,6 +131,7 @@ Proof using D.
     apply expect_ext; intros y _; destruct (bit y i); simpl; lra.
 Qed.
 
+(* A mode has positive mass. *)
 Lemma mode_has_mass h : mode n P h -> 0 < P h.
 Proof using D.
   intros M. apply Rnot_le_lt. intros H.

@@ -12,6 +12,7 @@ Proof.
   unfold count. rewrite <- sum_add. termwise i Hi. destruct (bit y i), (bit h i); simpl; lra.
 Qed.
 
+(* The four counts tp, fp, fn and tn add up to n. *)
 Lemma outcomes_total n (U V : nat -> bool) :
   count n (fun i => U i && V i) + count n (fun i => U i && negb (V i))
   + count n (fun i => negb (U i) && V i) + count n (fun i => negb (U i) && negb (V i)) = INR n.
@@ -35,6 +36,7 @@ Proof.
   rewrite expect_sub, (expect_const D). unfold expect. now rewrite sum_agreeing.
 Qed.
 
+(* The modes are exactly the predictions of least risk under subset loss. *)
 Theorem mode_minimises_subset n P h :
   distribution n P -> length h = n -> mode n P h <-> optimal subset n P h.
 Proof.

@@ -318,6 +318,7 @@ Qed.
 
 Definition sum_square n (f : nat -> nat -> R) := sum (labels n) (fun i => sum (labels n) (f i)).
 
+(* A sum over all ordered pairs is a sum over unordered pairs, plus the diagonal. *)
 Lemma square_by_pairs n f :
   sum_square n f = sum_pairs n (fun i j => f i j + f j i) + sum (labels n) (fun i => f i i).
 Proof.

@@ -32,6 +32,7 @@ Proof.
   rewrite errors_count, outcomes_total, count_not. unfold count, Rdiv. ring.
 Qed.
 
+(* BR's predictions are exactly those of least risk under Hamming loss. *)
 Theorem br_minimises_hamming n P h : distribution n P -> br n P h <-> optimal hamming n P h.
 Proof.
   intros D. split.
@@ -67,6 +68,7 @@ Proof.
     pose proof (M g (tabulate_length _ _)). pose proof (right_range n P h i D). nra.
 Qed.
 
+(* On independent labels, Hamming and subset loss have the same best predictions. *)
 Theorem independent_labels_agree n P h : distribution n P -> independent n P -> length h = n ->
   optimal hamming n P h <-> optimal subset n P h.
 Proof.
@@ -74,6 +76,7 @@ Proof.
   now apply independent_mode.
 Qed.
 
+(* A labelling of mass at least 1/2 is best under both Hamming and subset loss. *)
 Theorem heavy_mode_agrees n P h : distribution n P -> length h = n -> 1 / 2 <= P h ->
   optimal hamming n P h /\ optimal subset n P h.
 Proof.
@@ -93,6 +96,7 @@ Proof.
     apply agree_iff in G, H; congruence.
 Qed.
 
+(* When all marginals are equal, CLR predicts as BR does. *)
 Theorem clr_equal_marginals n P p h :
   (forall i, (i < n)%nat -> marginal n P i = p) -> clr n P h <-> br n P h.
 Proof.
@@ -131,6 +135,7 @@ Proof.
   rewrite <- !product_ind. termwise i Hi. now rewrite Nat.div_small.
 Qed.
 
+(* RAkEL is BR with blocks of one label, and the mode with one block of all labels. *)
 Theorem rakel_extremes n P h : distribution n P -> length h = n ->
   (rakel 1 n P h <-> br n P h) /\ (rakel n n P h <-> mode n P h).
 Proof.

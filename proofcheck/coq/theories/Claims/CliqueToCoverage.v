@@ -168,6 +168,7 @@ Proof using N.
     specialize (Pos (1 + n)%nat). change (sum [] _) with 0 in Saves. nra.
 Qed.
 
+(* A k-clique exists exactly if some ranking has low coverage; a best one ends in it. *)
 Theorem clique_reduces_to_coverage :
   distribution n P /\
   (forall k, has_clique n edge k <->

@@ -13,6 +13,7 @@ Proof.
   destruct (heavier_clique n edge U) as [|(K & C%Light & ?)]; [auto | lra].
 Qed.
 
+(* A graph has a k-clique exactly if some ranking of its instance reaches the threshold. *)
 Theorem clique_reduces_to_max2sl n edge k : (2 <= n)%nat -> (2 <= k)%nat ->
   has_clique n edge k <->
   exists z, ranking 0 (padded n) z /\ clique_value n k <= graph_objective n edge z.
@@ -47,6 +48,7 @@ Proof.
   specialize (G n I). now rewrite H in G.
 Qed.
 
+(* Any ranking is matched by one with no vertex amid the padding and a clique after it. *)
 Theorem clique_behind_padding n edge z : (2 <= n)%nat -> ranking 0 (padded n) z ->
   exists new, ranking 0 (padded n) new /\ graph_objective n edge z <= graph_objective n edge new /\
     (forall v, (v < n)%nat -> amid_padding n new v = false) /\ clique n edge (after_padding n new).

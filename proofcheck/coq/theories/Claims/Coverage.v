@@ -37,11 +37,13 @@ Proof.
     apply (f_equal INR) in E. rewrite !plus_INR in E. cbn [map INR] in *. f_equal. lra.
 Qed.
 
+(* If some label is always relevant, coverage mirrors the reversed ranking's search length. *)
 Theorem coverage_by_search_length n P z :
   distribution n P -> P (repeat false n) = 0 -> ranking 0 n z ->
   expect n P (coverage n z) = INR n - 1 - expect n P (search_length n (fun i => n - 1 - z i)%nat).
 Proof. intros D Empty [Range _]. apply mirrored_risks; auto. intros i Hi%Range. lia. Qed.
 
+(* If some label is always relevant, the least coverage is n - 1 less the most search length. *)
 Theorem least_coverage n P v : distribution n P -> P (repeat false n) = 0 ->
   is_least (ranking 0 n) (fun z => expect n P (coverage n z)) (INR n - 1 - v) <->
   is_largest (ranking 0 n) (fun z => expect n P (search_length n z)) v.
@@ -57,6 +59,7 @@ Proof.
   - generalize (Best _ (reversed_ranking n r Hr)), (Forth r Hr). unfold reversed. lra.
 Qed.
 
+(* If all outputs have the same total loss, minimising under P is maximising under 1 - P. *)
 Theorem least_risk_as_largest (output : Type) (allowed : output -> Prop) n P L c v :
   (forall z, allowed z -> sum (labellings n) (L z) = c) ->
   is_least allowed (fun z => expect n P (L z)) (c - v) <->
@@ -88,6 +91,7 @@ Proof.
     split; intros G i Hi; generalize (G i Hi); destruct (bit y i); compare_nats; simpl; lia.
 Qed.
 
+(* Each suffix of the ranking saves the chance that none of its labels is relevant. *)
 Theorem coverage_by_suffixes n P z : distribution n P -> ranking 1 n z ->
   expect n P (coverage n z) = INR n - sum (seq 1 n) (fun k =>
     none_relevant n P (last_labels n z k)).
@@ -119,6 +123,7 @@ Proof.
   specialize (Pivot i Hi). destruct (A i), (B i); nra.
 Qed.
 
+(* On independent labels, sorting by the marginals minimises the expected coverage. *)
 Theorem independent_coverage n P z other : distribution n P -> independent n P ->
   ranking 1 n z -> sorts n (marginal n P) z -> ranking 1 n other ->
   expect n P (coverage n z) <= expect n P (coverage n other).

@@ -7,7 +7,7 @@ Section Graph.
 Context (n : nat) (edge : graph) (z : nat -> nat) (N : (2 <= n)%nat) (Z : ranking 0 (padded n) z).
 Notation A := (before_padding n z).
 Notation B := (after_padding n z).
-Notation weight := (weight_in n edge).
+Notation weight_of := (weight_in n edge).
 Let with_B v u := B u || (u =? v).
 
 Definition joins v new := ranking 0 (padded n) new /\
@@ -43,7 +43,7 @@ Proof using N Z.
   rewrite after_iff. intros H. pose proof much_padding. apply (behind_is_not_A n), H; lia.
 Qed.
 
-Lemma joining_gains v : may_join n edge z v -> weight (with_B v) = weight B + count n B.
+Lemma joining_gains v : may_join n edge z v -> weight_of (with_B v) = weight_of B + count n B.
 Proof.
   intros (Hv & [_ NotB]%amid_iff & Joined).
   assert (Rest : forall u, without (with_B v) v u = B u).
@@ -66,10 +66,10 @@ Qed.
 Definition between (U : nat -> bool) :=
   forall u, (u < n)%nat -> (B u = true -> U u = true) /\ (U u = true -> A u = false).
 Definition reachable (target : R) :=
-  exists v T, may_join n edge z v /\ T v = true /\ between T /\ target <= weight T.
+  exists v T, may_join n edge z v /\ T v = true /\ between T /\ target <= weight_of T.
 
 Lemma reach_from_B v U : may_join n edge z v -> (forall u, (u < n)%nat -> U u = B u) ->
-  reachable (weight U + count n B).
+  reachable (weight_of U + count n B).
 Proof using N Z.
   intros V Same. exists v, (with_B v). rewrite joining_gains, (weight_in_ext _ _ _ _ Same) by easy.
   split; [easy|]. unfold with_B. rewrite Nat.eqb_refl, orb_true_r. split; [easy|]. split; [|lra].
@@ -82,7 +82,7 @@ Proof. intros (v & T & ? & ? & ? & ?) ?. exists v, T. do 3 (split; [easy|]). lra
 
 Lemma dropping_stranger U c : between U -> (c < n)%nat -> U c = true -> B c = false ->
   ~ may_join n edge z c ->
-  between (without U c) /\ weight U + 1 <= weight (without U c).
+  between (without U c) /\ weight_of U + 1 <= weight_of (without U c).
 Proof.
   intros Between Hc Uc Bc No. split.
   - intros u Hu. destruct (Between u Hu). unfold without.
@@ -93,7 +93,7 @@ Proof.
     apply (removal_gains n edge U u c); auto; [congruence | now apply Between].
 Qed.
 
-Lemma reach_any v U : may_join n edge z v -> between U -> reachable (weight U).
+Lemma reach_any v U : may_join n edge z v -> between U -> reachable (weight_of U).
 Proof using N Z.
   intros V. induction U as [U IH] using (by_removal n). intros Between.
   destruct (classic (exists c, (c < n)%nat /\ U c = true /\ B c = false))
@@ -101,14 +101,14 @@ Proof using N Z.
   - destruct (classic (may_join n edge z c)) as [C|No]; [exists c, U; auto using Rle_refl|].
     destruct (dropping_stranger U c Between Hc Uc Bc No) as [Smaller Gain].
     apply (reach_less _ _ (IH c Hc Uc Smaller)). lra.
-  - apply (reach_less (weight U + count n B)); [|pose proof (count_range n B); lra].
+  - apply (reach_less (weight_of U + count n B)); [|pose proof (count_range n B); lra].
     apply (reach_from_B v); [easy|]. intros u Hu. destruct (B u) eqn:Bu; [now apply Between|].
     apply not_true_is_false. eauto 6.
 Qed.
 
 (* One label of padding stands at each end of C, and all the others before T. *)
-Lemma regrouped p : padding_part n edge z <= 2 * INR n ^ 4 * weight (behind z p) ->
-  reachable (weight (behind z p) + 1) -> exists v new, may_join n edge z v /\ joins v new.
+Lemma regrouped p : padding_part n edge z <= 2 * INR n ^ 4 * weight_of (behind z p) ->
+  reachable (weight_of (behind z p) + 1) -> exists v new, may_join n edge z v /\ joins v new.
 Proof using N Z.
   intros Heaviest (v & T & V & Tv & Between & Gain). pose proof much_padding as Room.
   pose (key u := (if u <? n then if with_B v u then 6 else if T u then 4 else if A u then 0 else 2
@@ -126,10 +126,10 @@ Proof using N Z.
       destruct (q =? n), (q =? S n); compare_nats; easy. }
   exists v, new. do 2 (split; [easy|]). split.
   - rewrite !objective_parts by easy. pose (low := - INR n * choose2 (INR n)).
-    assert (Padding : 2 * low + (2 * INR n ^ 4 - 2) * weight T <= padding_part n edge new).
+    assert (Padding : 2 * low + (2 * INR n ^ 4 - 2) * weight_of T <= padding_part n edge new).
     { rewrite Rmult_minus_distr_r, <- sum_padding_const. unfold padding_part, padding, padded in *.
       destruct (2 * n ^ 4)%nat as [|[|k]]; try lia. cbn [seq]. rewrite !sum_cons.
-      rewrite (sum_ext _ (fun p => weight (behind new p)) (fun _ => weight T)).
+      rewrite (sum_ext _ (fun p => weight_of (behind new p)) (fun _ => weight_of T)).
       - generalize (weight_in_range n edge (behind new n)),
           (weight_in_range n edge (behind new (S n))). fold low. lra.
       - intros q Hq%in_seq. apply weight_in_ext. intros u Hu.
@@ -202,6 +202,7 @@ Proof using N Z.
         generalize (Places q u Hq Hu)]; lia.
 Qed.
 
+(* If any vertex meets the conditions for joining B, then some such vertex can join it. *)
 Theorem some_vertex_joins : (exists v, may_join n edge z v) -> exists v new, may_join n edge z v /\
   joins v new.
 Proof using N Z.

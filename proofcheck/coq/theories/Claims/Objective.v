@@ -1,6 +1,7 @@
 (* The objective of Max 2-SL: Proposition 3.3, Equations 3.3 and 3.5, and Lemma 3.1 repaired. *)
 From Proofcheck Require Export Basics.Rankings.
 
+(* The objective sums each label's rank times its weight towards the labels after it. *)
 Theorem objective_by_label n w z : ranking 0 n z -> (forall u v, w u v = w v u) ->
   objective n w z =
   sum (labels n) (fun v => INR (z v) * sum (labels n) (fun u => ind (z v <? z u) * w u v)).
@@ -31,6 +32,7 @@ Proof.
     + intros a Ha%in_labels. rewrite Nat.min_l by lia. compare_nats; simpl; ring.
 Qed.
 
+(* When the pairs among the last m labels all weigh c, their objective has a closed form. *)
 Theorem equal_weights x m w c z : ranking 0 (x + m) z ->
   (forall u v, (u < v < x + m)%nat -> (x <= z u)%nat -> (x <= z v)%nat -> w u v = c) ->
   objective (x + m) (within (fun v => x <=? z v) w) z
@@ -53,6 +55,7 @@ Lemma objective_le n w w' z :
   (forall u v, (u < v < n)%nat -> w u v <= w' u v) -> objective n w z <= objective n w' z.
 Proof. intros H. apply pairs_le. intros. apply Rmult_le_compat_r; auto using pos_INR. Qed.
 
+(* With weights between a < 0 and b > 0, the objective is between a n^3/6 and b n^3/6. *)
 Theorem objective_bounds n w z U a b : ranking 0 n z -> a < 0 < b ->
   (forall u v, (u < v < n)%nat -> a <= w u v <= b) ->
   a * INR n ^ 3 / 6 <= objective n (within U w) z <= b * INR n ^ 3 / 6.
@@ -66,6 +69,7 @@ Proof.
   rewrite !objective_const in B by easy. nra.
 Qed.
 
+(* Shifting and scaling the weights gives a distribution whose best rankings serve them. *)
 Theorem weights_reduce_to_distribution n w shift :
   (2 <= n)%nat -> (forall u v, (u < v < n)%nat -> shift <= w u v) ->
   pair_distribution n (normalised n w shift) /\

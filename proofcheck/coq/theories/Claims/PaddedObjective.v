@@ -21,6 +21,7 @@ Proof. unfold padding. rewrite sum_const, seq_length, mult_INR, pow_INR. simpl. 
 Lemma weight_in_ext U V : (forall v, (v < n)%nat -> U v = V v) -> weight_in U = weight_in V.
 Proof. intros H. apply pairs_ext. intros u v Huv. unfold within. now rewrite !H by lia. Qed.
 
+(* The objective splits into a part for the vertices and a part for the padding. *)
 Lemma objective_parts z :
   ranking 0 (padded n) z -> graph_objective n edge z = vertex_part z + padding_part z.
 Proof.
@@ -99,6 +100,7 @@ Proof.
   - now rewrite Nat.eqb_refl, andb_false_r.
 Qed.
 
+(* A set of vertices is a clique, or else some clique is heavier by at least 1. *)
 Lemma heavier_clique U : clique n edge U \/ exists K, clique n edge K /\ weight_in U + 1
   <= weight_in K.
 Proof.
@@ -110,6 +112,7 @@ Proof.
   destruct (IH v (proj2 H) Hv) as [|(K & ? & ?)]; [eauto | exists K; split; [easy | lra]].
 Qed.
 
+(* The padding's part is bounded through the heaviest set behind one padding label. *)
 Lemma heaviest_gap z : (2 <= n)%nat ->
   exists p, In p padding /\ padding_part z <= 2 * INR n ^ 4 * weight_in (behind z p).
 Proof.
@@ -137,6 +140,7 @@ Proof.
     destruct (K u), (K v); simpl eqb; cbv iota; compare_nats.
 Qed.
 
+(* If exactly K lies behind all the padding, the padding's part is 2 n^4 times its weight. *)
 Lemma gathered_padding new K :
   (forall p v, In p padding -> (v < n)%nat -> behind new p v = K v /\ behind new v p
     = negb (K v)) ->

@@ -79,6 +79,7 @@ Qed.
 Lemma width_positive i : 1 <= INR (2 ^ i).
 Proof. apply (le_INR 1). pose proof (Nat.pow_nonzero 2 i). lia. Qed.
 
+(* The mean difficulty of a random tree is phi_squared to the power n. *)
 Theorem expected_difficulty n : over_trees E s n (difficulty n) = phi_squared s ^ n.
 Proof using Moments Range.
   enough (G : forall c, over_trees E s n (fun T => c * difficulty n T) = c * phi_squared s ^ n).
@@ -97,6 +98,7 @@ Proof using Moments Range.
   unfold w, difficulty. field. lra.
 Qed.
 
+(* The mean dependence of a random tree is gamma_squared. *)
 Theorem expected_dependence n : (2 <= n)%nat -> over_trees E s n (dependence n) = gamma_squared s.
 Proof using Moments Range.
   pose (level (T : tree) i :=
@@ -158,6 +160,7 @@ Proof.
   - rewrite !app_nth1 by lia. simpl. ring.
 Qed.
 
+(* The mean of each marginal of a random tree is mu_hat. *)
 Theorem expected_marginal n i :
   (i < n)%nat -> over_trees E s n (fun T => marginal n (tree_masses n T) i) = mu_hat s.
 Proof using Moments Range.
@@ -180,6 +183,7 @@ Proof using Moments Range.
 Qed.
 End Draws.
 
+(* These parameters give random trees the dependence and the difficulty that were asked for. *)
 Theorem repaired_parameters E n mu theta gamma phi :
   has_moments E -> (2 <= n)%nat -> 0 <= mu <= 1 -> 0 <= theta <= 1 ->
   let spread := gamma ^ 2 / 2 + phi ^ 2 in 0 < spread < mu * (1 - mu) ->

@@ -28,6 +28,7 @@ Proof.
   unfold squared_distance, c. field.
 Qed.
 
+(* The correlation of two rankings is Spearman's formula in their squared distance. *)
 Theorem spearman_formula n a b : (2 <= n)%nat -> ranking 1 n a -> ranking 1 n b ->
   pearson n a b = 1 - 6 * squared_distance n a b / (INR n * (INR n ^ 2 - 1)).
 Proof.
@@ -80,6 +81,7 @@ Proof.
   unfold squared_distance. rewrite <- sum_scale_r, <- !sum_scale, <- sum_sub. termwise i Hi. ring.
 Qed.
 
+(* Sorting by RPC's scores minimises the mean squared distance, and maximises correlation. *)
 Theorem rpc_is_optimal n P z other : (2 <= n)%nat -> over_rankings n P ->
   ranking 1 n z -> sorts n (rpc_score n P) z -> ranking 1 n other ->
   on_average P (fun truth => squared_distance n truth z)

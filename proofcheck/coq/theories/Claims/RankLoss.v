@@ -17,6 +17,7 @@ Proof.
   destruct (Nat.eq_dec i j) as [->|]; compare_nats; simpl; lra.
 Qed.
 
+(* Sorting by marginals is best, and the regret sums the gaps of the pairs that are swapped. *)
 Theorem rank_regret n P best z :
   ranking 1 n best -> sorts n (marginal n P) best -> ranking 1 n z ->
   is_least (ranking 1 n) (fun r => expect n P (rank_loss n r)) (expect n P (rank_loss n best)) /\
@@ -38,6 +39,7 @@ Proof.
   termwise i Hi. termwise j Hj. destruct (bit y i), (bit y j), (z j <? z i); simpl; lra.
 Qed.
 
+(* The normalised rank risk is at least the plain one over the most mixed pairs. *)
 Theorem normalized_rank_risk n P z most : distribution n P -> 0 < most ->
   (forall y, length y = n -> 0 < P y -> mixed_pairs n y <= most) ->
   expect n P (rank_loss n z) / most <= expect n P (normalized_rank_loss n z).

@@ -115,6 +115,7 @@ Proof using Open.
     compare_nats; simpl; ring.
 Qed.
 
+(* The masses sum to 1, have the given marginals and covariances, and no higher moments. *)
 Theorem two_correlated_moments :
   sum (labellings n) P = 1 /\ (forall i, (i < n)%nat -> marginal n P i = p i) /\
   (forall i j, (i < j < n)%nat -> central_moment n P (fun l => (l =? i) || (l =? j)) = delta i j) /\
@@ -124,6 +125,7 @@ Proof using Open.
 Qed.
 End TwoCorrelated.
 
+(* With equal marginals, this is the chance that none of k given labels is relevant. *)
 Theorem none_relevant_alike n q delta A k : 0 < q < 1 -> count n A = INR k ->
   none_relevant n (two_correlated n (fun _ => 1 - q) delta) A
   = q ^ k + q ^ k / q ^ 2 * sum_pairs n (within A delta).
