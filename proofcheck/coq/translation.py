@@ -4,11 +4,10 @@ from textwrap import TextWrapper
 
 from proofcheck.formulas.trees import substituted
 from proofcheck.kernel import Rejected
-from proofcheck.kernel.all_n.certificate import InequalityCertificate, RegretCertificate
-from proofcheck.kernel.all_n.check import OUTCOMES
+from proofcheck.kernel.all_n.certificate import InequalityCertificate, RegretCertificate, UpperBound
 from proofcheck.kernel.check import read
 from proofcheck.kernel.expression import parse
-from proofcheck.kernel.names import COUNTS, SET_LOSSES, set_loss_formula
+from proofcheck.kernel.names import COUNTS, OUTCOMES, SET_LOSSES, set_loss_formula
 
 from . import claims, evidence
 from .checking import CoqCheck, check_source
@@ -54,6 +53,8 @@ def _on_regret(certificate: RegretCertificate) -> str:
     claim, upper = certificate.claim, certificate.claim.finite_upper
     if claim.lower is None and upper is None:
         raise Rejected("no bound is claimed")
+    if certificate.cuts is not None:
+        raise Rejected("a certificate with parameters has no translation")
     if claim.ratio and claim.strict:
         raise Rejected("a strict bound on a ratio has no translation")
 
@@ -66,7 +67,7 @@ def _on_regret(certificate: RegretCertificate) -> str:
         else:
             data["lower"] = as_data(parse(claim.lower, ["n"]), "n") + "%fm"
             proofs.append(f"lower_bound {about} lower witnesses")
-    if upper is not None and certificate.upper:
+    if upper is not None and isinstance(certificate.upper, UpperBound):
         data["upper"] = as_data(parse(upper, ["n"]), "n") + "%fm"
         data["reasons"] = evidence.upper_proof(claim, certificate.upper)
         theorem = "strict_upper_bound" if claim.strict else "upper_bound"

@@ -1,8 +1,9 @@
-"""Ratios of polynomials in natural numbers, and the signs that their coefficients show.
+"""Ratios of polynomials, and the signs that their coefficients show.
 
-If no coefficient of a polynomial is negative, neither is any of its values; if it also has a
-constant term, they are all positive. That is the only test. One variable is special: ε stands for
-every small enough positive number.
+A variable is a natural number, unless its name starts with τ: then it is a positive real number.
+One more variable, ε, stands for every small enough positive number. If no coefficient of a
+polynomial is negative, neither is any of its values. If it also has a term without a natural
+variable, they are all positive. That is the only test.
 """
 
 import math
@@ -18,7 +19,7 @@ from .errors import Rejected
 from .expression import Operations
 from .limits import MAX_POLYNOMIAL_DEGREE, MAX_PRODUCTS, MAX_SCALE_BITS, require_at_most
 
-EPSILON = "ε"
+EPSILON, REAL = "ε", "τ"
 
 Monomial = tuple[str, ...]  # its variables in order, each as often as its power
 Polynomial = frozenset[tuple[Monomial, int]]  # the terms whose coefficient is not 0
@@ -53,13 +54,17 @@ def _expanded(coefficient: int, factors: Mapping[Polynomial, int]) -> Polynomial
     return frozenset((monomial, coefficient * c) for monomial, c in product if coefficient)
 
 
+def _is_natural(variable: str) -> bool:
+    return not variable.startswith((EPSILON, REAL))
+
+
 def _signs(polynomial: Polynomial) -> set[int]:
     """Every sign that it might take. For small ε, the lowest power that is not 0 decides."""
     possible: set[int] = set()
     for power in sorted({monomial.count(EPSILON) for monomial, _ in polynomial}):
         terms = {x: c for x, c in polynomial if x.count(EPSILON) == power}
         possible |= {1 if coefficient > 0 else -1 for coefficient in terms.values()}
-        if len(possible) == 1 and (EPSILON,) * power in terms:
+        if len(possible) == 1 and not all(any(map(_is_natural, x)) for x in terms):
             return possible
     return possible | {0}
 
@@ -182,9 +187,13 @@ class Ratio:
         """Whether it is 0 everywhere."""
         return self.scale == 0
 
+    def whole_terms(self) -> dict[Monomial, Fraction]:
+        """Return the terms in natural variables alone, if this is a polynomial."""
+        return {x: c for x, c in (self.coefficients() or {}).items() if all(map(_is_natural, x))}
+
     def is_whole(self) -> bool:
-        coefficients = self.coefficients()
-        return coefficients is not None and all(c.denominator == 1 for c in coefficients.values())
+        terms = self.whole_terms()
+        return terms == self.coefficients() and all(c.denominator == 1 for c in terms.values())
 
     def signs(self) -> set[int]:
         """Every sign that it might take."""
@@ -226,7 +235,7 @@ def _larger(a: Ratio, b: Ratio) -> Ratio:
 
 def _floor(x: Ratio) -> Ratio:
     """Take away whole multiples of the monomials. What is left must stay between two integers."""
-    whole = Ratio.polynomial((m, math.floor(c)) for m, c in (x.coefficients() or {}).items())
+    whole = Ratio.polynomial((m, math.floor(c)) for m, c in x.whole_terms().items())
     for guess in range(-2, 3):
         if not (x - whole - guess).is_negative() and (x - whole - guess - 1).is_negative():
             return whole + guess

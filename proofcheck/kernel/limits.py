@@ -24,6 +24,7 @@ MAX_START = 10_000
 MAX_PERIOD = 6
 MAX_DISTANCE = 6  # from the rival, of the labellings that the mode must outweigh
 MAX_GROUPS, MAX_ATOMS = 8, 256  # of a witness
+MAX_PARAMETERS, MAX_CUTS, MAX_STRETCHES = 6, 32, 256
 MAX_RIVALS = 1024  # choices that an output has among a witness's groups of fixed size
 MAX_ODD_LABELS = 24  # in an atom
 MAX_POLYNOMIAL_DEGREE = 64

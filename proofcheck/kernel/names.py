@@ -2,13 +2,15 @@
 
 import math
 import re
+from collections.abc import Callable, Collection, Iterable, Mapping
 from fractions import Fraction
 from typing import Any, NamedTuple
 
 from .errors import Rejected, quoted
-from .expression import Expression, evaluate, parse
+from .expression import Call, Expression, evaluate, parse
 
-COUNTS = ("tp", "fp", "fn", "tn", "n")
+OUTCOMES = ("tp", "fp", "fn", "tn")
+COUNTS = (*OUTCOMES, "n")  # the outcomes sum to n
 UNBOUNDED: Any = math.inf  # the worst case of some ratios; it is only ever compared
 
 # In a loss, 0/0 is 0.
@@ -32,47 +34,108 @@ _SYNONYMS = {
 BY_TABLE = ", by the table that is given"
 _COUNT = "[1-9][0-9]{0,5}"
 OWN = r"[\w.-]+\.py:[\w.<>-]+"  # the name of a user's function
+PARAMETER = r"\b[a-mo-z]\b"  # a letter that stands alone, other than n
+
+Sorts = tuple[tuple[str, str], ...]  # each parameter, with "real" or "whole"
+Reader = Callable[[str], Any]  # it gives the value of a level that may be a formula
 
 
 class Topic(NamedTuple):
-    """The names that say what a claim is about. They are compared as they are spelt."""
+    """The names that say what a claim is about. They are compared as they are spelt.
+
+    The claim is for all values of the parameters that meet the conditions in `where`. A whole
+    parameter is at least 1.
+    """
 
     rule: str
     loss: str
     given: tuple[str, ...] = ()
     error: str | None = None
     ratio: bool = False
+    parameters: Sorts = ()
+    where: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, claim: Any) -> "Topic":
-        return cls(claim.rule, claim.loss, claim.given, claim.error, claim.ratio)
+        scope = getattr(claim, "parameters", ()), getattr(claim, "where", ())
+        return cls(claim.rule, claim.loss, claim.given, claim.error, claim.ratio, *scope)
+
+    def at(self, values: Mapping[str, Fraction]) -> "Topic":
+        """Return the topic that has these numbers in the place of its parameters."""
+        rule, loss, error, *given = (
+            with_values(text or "", values)
+            for text in (self.rule, self.loss, self.error, *self.given)
+        )
+        return Topic(rule, loss, tuple(given), error or None, self.ratio)
 
 
-def set_loss_formula(name: str) -> Expression:
+def with_values(text: str, values: Mapping[str, Fraction]) -> str:
+    """Return a name or a formula with numbers for letters. Only a natural one needs no brackets."""
+    spelt = {name: str(x) if str(x).isdigit() else f"({x})" for name, x in values.items()}
+    return re.sub(PARAMETER, lambda letter: spelt.get(letter[0], letter[0]), text)
+
+
+class Condition(NamedTuple):
+    """The margin is at least 0, or if `is_strict` above 0."""
+
+    margin: Expression
+    is_strict: bool
+
+
+def conditions_in(where: Iterable[str], parameters: Collection[str]) -> list[Condition]:
+    """Read chains of comparisons, such as `0 < t <= 1/3` and `n >= 2*k`."""
+    conditions = []
+    for text in where:
+        parts = re.split("([<>]=?|==)", text)
+        if len(parts) == 1:
+            raise Rejected(f"{quoted(text)} needs one of <, <=, ==, >= and >")
+        sides = [parse(side, ["n", *parameters]) for side in parts[::2]]
+        for left, relation, right in zip(sides, parts[1::2], sides[1:]):
+            orders = {
+                ">": [(left, right)],
+                "<": [(right, left)],
+                "=": [(left, right), (right, left)],
+            }
+            conditions += [Condition(Call("-", x), len(relation) == 1) for x in orders[relation[0]]]
+    return conditions
+
+
+def set_loss_formula(name: str, parameters: Collection[str] = ()) -> Expression:
     text = SET_LOSSES.get(name, name)
     if name.startswith("fbeta:"):
-        square = _number(name.removeprefix("fbeta:")) ** 2
-        text = f"({square}*fn + fp) / ({1 + square}*tp + {square}*fn + fp)"
+        beta = name.removeprefix("fbeta:")
+        if parameters:
+            parse(beta, parameters)  # so that it is one formula, inside its brackets
+        square = f"({beta})^2" if parameters else _number(beta) ** 2
+        total = f"(1 + {square})" if isinstance(square, str) else 1 + square
+        text = f"({square}*fn + fp) / ({total}*tp + {square}*fn + fp)"
     try:
-        return parse(text, COUNTS)
+        return parse(text, [*COUNTS, *parameters])
     except Rejected as error:
         raise Rejected(f"{quoted(name)} is not a set loss: {error}") from None
 
 
-def cutoff_parts(name: str) -> tuple[int, str] | None:
-    """For a loss at K: K, and the same loss as a formula for the set of the top K labels."""
-    if not (match := re.fullmatch(f"(precision|recall)@({_COUNT})", _SYNONYMS.get(name, name))):
+def cutoff_parts(name: str, read: Reader | None = None) -> tuple[Any, str] | None:
+    """For a loss at K, return K and the same loss as a formula for the set of the top K labels."""
+    measure, _, count = _SYNONYMS.get(name, name).partition("@")
+    if measure not in ("precision", "recall") or (k := _count(count, read)) is None:
         return None
-    return int(match[2]), f"fp / {match[2]}" if match[1] == "precision" else "fn / (tp + fn)"
+    return k, f"fp / {count}" if measure == "precision" else "fn / (tp + fn)"
 
 
-def rule_parts(name: str, n: int | None = None) -> tuple[str, Any]:
-    """The rule's family, and its argument: a level, a count, a loss's name, or None."""
+def _count(text: str, read: Reader | None) -> Any:
+    if read and re.fullmatch(PARAMETER, text):
+        return read(text)
+    return int(text) if re.fullmatch(_COUNT, text) else None
+
+
+def rule_parts(name: str, n: int | None = None, read: Reader | None = None) -> tuple[str, Any]:
+    """Return the rule's family, and its argument: a level, a count, a loss's name, or None."""
     family, _, argument = (spelt := _SYNONYMS.get(name, name)).partition(":")
     if family == "threshold":
-        return family, _number(argument, n)
-    if family in ("top", "rakel", "beam") and re.fullmatch(_COUNT, argument):
-        return family, int(argument)
+        return family, _number(argument, n, read)
+    if family in ("top", "rakel", "beam") and (count := _count(argument, read)) is not None:
+        return family, count
     if family in ("optimal", "best-top"):
         return family, argument
     if spelt not in ("mode", "cc", "dbr", "clr", "marginals", "pick-one-label", "rpc"):
@@ -89,14 +152,14 @@ class Bound(NamedTuple):
     level: Fraction
 
 
-def assumption_parts(text: str, n: int | None = None) -> list[Bound]:
-    """Without an n, only the convex assumptions whose level is a number."""
+def assumption_parts(text: str, n: int | None = None, read: Reader | None = None) -> list[Bound]:
+    """Return the sides of an assumption. Without an n, only the convex assumptions are known."""
     convex = re.fullmatch("(marginal|cardinality|size) *(<=|>=|==)(.*)", text)
     match = convex or (n and re.fullmatch("(gap|mode) *(>=)(.*)", text))
     if not match:
         raise Rejected(f"unknown assumption {quoted(text)}")
     sides = [(side, sign) for side, sign in [("<=", -1), (">=", 1)] if match[2] in (side, "==")]
-    return [Bound(match[1], side, sign, _number(match[3], n)) for side, sign in sides]
+    return [Bound(match[1], side, sign, _number(match[3], n, read)) for side, sign in sides]
 
 
 class Error(NamedTuple):
@@ -106,11 +169,12 @@ class Error(NamedTuple):
     level: Fraction
 
 
-def error_parts(text: str, n: int | None = None) -> Error:
+def error_parts(text: str, n: int | None = None, read: Reader | None = None) -> Error:
+    """Whoever gives `read` has to check that the level is not negative."""
     kind, _, level = text.partition(":")
-    if kind not in ("marginal", "tv", "regret") or _number(level, n) < 0:
+    if kind not in ("marginal", "tv", "regret") or (not read and _number(level, n) < 0):
         raise Rejected(f"unknown error {quoted(text)}")
-    return Error(kind, _number(level, n))
+    return Error(kind, _number(level, n, read))
 
 
 def subject_in_words(rule: str, loss: str, error: str | None, ratio: bool) -> str:
@@ -120,11 +184,13 @@ def subject_in_words(rule: str, loss: str, error: str | None, ratio: bool) -> st
 
 
 def as_parsed(name: str) -> str:
-    """A name with its level as a fraction: `1/2%` is 50, and says so. A formula in n stays."""
+    """Return a name with its level as a fraction: `1/2%` is 50. A formula with a letter stays."""
     with_level = "(threshold:|fbeta:|marginal:|tv:|regret:|[<>=]= *)([^n]*)$"
+    if re.search(PARAMETER, name):
+        return name
     return re.sub(with_level, lambda m: f"{m[1]}{_number(m[2])}", name)
 
 
-def _number(text: str, n: int | None = None) -> Fraction:
+def _number(text: str, n: int | None = None, read: Reader | None = None) -> Any:
     values = {} if n is None else {"n": n}
-    return Fraction(evaluate(parse(text, values), values))
+    return read(text) if read else Fraction(evaluate(parse(text, values), values))

@@ -10,20 +10,24 @@ applies four rules:
 - It is verified if each part holds at each size that was asked for.
 """
 
-from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from fractions import Fraction
 from math import comb
 from typing import Any, Literal, NamedTuple
 
+from .algebra import SYMBOLIC, Ratio
 from .all_n.certificate import LossClaim, RegretClaim
-from .all_n.check import OUTCOMES, VerifiedForAllN, sides_at
+from .all_n.check import VerifiedForAllN, sides_at
+from .all_n.parameters import admitted
+from .all_n.splits import Goal
 from .errors import Rejected
 from .expression import EXACT, STRICT, evaluate, parse
-from .names import UNBOUNDED, Topic
+from .names import OUTCOMES, UNBOUNDED, Topic, conditions_in, with_values
 from .one_n.check import Verified
+from .one_n.transfer import VerifiedTransfer
 
 
 class Verdict(StrEnum):
@@ -38,6 +42,7 @@ class Verdict(StrEnum):
 class RegretStatement:
     """For every n >= start, the worst case stands in this relation to a formula in n.
 
+    If the topic has parameters, it does so for all their values that meet the topic's conditions.
     If `tie_free`, the worst case is over the distributions without a tie. If `strict`, none of
     those reaches the bound. An excess up to `rounding` does not refute, though it does not hold.
     """
@@ -81,7 +86,21 @@ class Counts(NamedTuple):
     tn: int
 
 
-Evidence = Verified | VerifiedForAllN | AtSize | Counts
+class AtValues(NamedTuple):
+    """Evidence about the statement that has these numbers in the place of its parameters."""
+
+    values: tuple[tuple[str, Fraction], ...]
+    evidence: Verified | AtSize
+
+
+class AlongSegments(NamedTuple):
+    """Evidence: a transfer function, and cuts at which to compare it with a bound in its level."""
+
+    transfer: VerifiedTransfer
+    cuts: tuple[Fraction, ...]
+
+
+Evidence = Verified | VerifiedForAllN | AtSize | Counts | AtValues | AlongSegments
 
 
 class Shown(NamedTuple):
@@ -113,6 +132,8 @@ def judge(
 ) -> Judgement:
     if isinstance(statement, LossStatement):
         shown = _about_losses(statement, list(evidence))
+    elif statement.topic.parameters or statement.topic.where:
+        shown = _about_parameters(statement, list(evidence))
     else:
         shown = _about_regret(statement, list(evidence), sizes)
     return weigh(shown, statement.start, sizes, statement.parts)
@@ -228,6 +249,64 @@ def _at_one_n(statement: RegretStatement, known: Bounds, by: Evidence) -> Iterat
     yield from (
         Shown(holds, known.n, False, part, by) for holds, part in shown if shown[holds, part]
     )
+
+
+# What evidence shows about a worst case with parameters
+
+
+def _about_parameters(statement: RegretStatement, evidence: list[Evidence]) -> Iterator[Shown]:
+    """Only a theorem about all values supports such a statement. One value can refute it."""
+    topic = statement.topic
+    for fact in evidence:
+        if isinstance(fact, VerifiedForAllN):
+            if isinstance(fact.claim, RegretClaim) and Topic.of(fact.claim) == topic:
+                yield from _onward(statement, fact.claim, fact)
+        elif isinstance(fact, AtValues):
+            values = dict(fact.values)
+            case = replace(
+                statement, topic=topic.at(values), bound=with_values(statement.bound, values)
+            )
+            for shown in _about_regret(case, [fact.evidence], ()):
+                if not shown.holds and applies(topic, shown.n, values):
+                    yield shown._replace(by=fact)
+        elif isinstance(fact, AlongSegments):
+            with suppress(Rejected):
+                if _is_above(statement, fact):
+                    yield Shown(True, fact.transfer.claim.n, False, "upper", fact)
+
+
+def applies(topic: Topic, n: int, values: Mapping[str, Fraction]) -> bool:
+    """Return whether a claim on this topic says anything at this n and these values."""
+    sorts = dict(topic.parameters)
+    wholes = (values[name] for name in sorts if sorts[name] == "whole")
+    if values.keys() != sorts.keys() or any(k < 1 or k.denominator > 1 for k in wholes):
+        return False
+    with suppress(Rejected):
+        margins = [
+            (evaluate(margin, {**values, "n": n}, STRICT), is_strict)
+            for margin, is_strict in conditions_in(topic.where, sorts)
+        ]
+        return all(x > 0 or (x == 0 and not is_strict) for x, is_strict in margins)
+    return False
+
+
+def _is_above(statement: RegretStatement, fact: AlongSegments) -> bool:
+    """Return whether a bound in the level d is nowhere below a transfer function, at its n."""
+    claim, segments, topic = fact.transfer.claim, fact.transfer.segments, statement.topic
+    asked = Topic(claim.rule, claim.loss, claim.given, "regret:d", False, (("d", "real"),))
+    if topic._replace(where=()) != asked or not fact.cuts:
+        return False
+    where, bound = conditions_in(topic.where, "d"), parse(statement.bound, "nd")
+    for values in admitted({"n": Ratio(claim.n)}, {"d": list(fact.cuts)}, where):
+        d, goals = values["d"], []
+        for place, (start, low, end, high) in enumerate(segments, start=1):
+            inside = Goal("", d - start), Goal("", end - d, strict=place < len(segments))
+            if start < end and all(goal.is_shown() for goal in inside):
+                line = low + (d - start) * ((high - low) / (end - start))
+                goals.append(Goal("", evaluate(bound, values, SYMBOLIC) - line))
+        if not any(goal.is_shown() for goal in goals):
+            return False
+    return True
 
 
 # What evidence shows about an inequality between losses

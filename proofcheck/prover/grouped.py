@@ -8,7 +8,7 @@ from proofcheck.errors import InternalError
 from proofcheck.kernel.algebra import Ratio
 from proofcheck.kernel.all_n.certificate import Atom, Family
 from proofcheck.kernel.all_n.definitions import Subject
-from proofcheck.kernel.all_n.lower import CHOICE, Mixture, Rivals
+from proofcheck.kernel.all_n.lower import CHOICE, Mixture, Rivals, size_of
 from proofcheck.kernel.all_n.splits import Goal
 from proofcheck.kernel.expression import evaluate
 from proofcheck.model.arithmetic import UNBOUNDED
@@ -56,10 +56,9 @@ def _measured(subject: Subject, P: Mixture) -> tuple[Fraction, Fraction]:
 
 def _goals(subject: Subject, P: Mixture, tie_free: bool) -> Iterator[Goal]:
     yield from P.goals(subject, tie_free)
-    if loss := subject.rule.minimises:
-        rivals = Rivals(
-            loss, Mixture(P.family, P.family.start + P.family.step * Ratio.variable("k")), tie_free
-        )
+    if subject.rule.minimises:
+        at_every_n = Mixture(P.family, size_of(P.family, Ratio.variable("k")))
+        rivals = Rivals(subject.rule, at_every_n, tie_free)
         growing = int(P.n.scale) - sum(rivals.fixed.values())
         for inside in range(growing + 1):
             yield from rivals.goals(dict(zip(CHOICE, map(Ratio, (inside, growing - inside)))))

@@ -6,7 +6,8 @@ from functools import partial
 import numpy as np
 
 from proofcheck.kernel.all_n.certificate import LossClaim
-from proofcheck.kernel.all_n.check import OUTCOMES, loss_goals, sides_at
+from proofcheck.kernel.all_n.check import loss_goals, sides_at
+from proofcheck.kernel.names import OUTCOMES
 from proofcheck.kernel.reading import FORMAT
 from proofcheck.kernel.verdict import Counts
 from proofcheck.progress import Clock

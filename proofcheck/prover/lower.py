@@ -133,11 +133,12 @@ class _Checker:
         witness = {"from": start, "step": step, **variant}
         with suppress(Rejected, Stuck):
             family = certificate.family(witness)
-            if loss := self.subject.rule.minimises:
+            if self.subject.rule.minimises:
                 P = Mixture(family, start + step * Ratio.variable("k"))
                 for goal in P.goals(self.subject, tie_free):
                     goal.require()
-                witness["splits"] = find_splits(Rivals(loss, P, tie_free).goals, CHOICE, self.clock)
+                rivals = Rivals(self.subject.rule, P, tie_free)
+                witness["splits"] = find_splits(rivals.goals, CHOICE, self.clock)
             require_reached(self.subject, certificate.family(witness), tie_free, self.formula)
             return witness
         return None

@@ -10,7 +10,9 @@ from typing import Any
 
 from proofcheck import kernel
 from proofcheck.errors import InputError, LimitError
+from proofcheck.kernel.algebra import Ratio
 from proofcheck.kernel.all_n.definitions import Subject
+from proofcheck.kernel.all_n.splits import Goal
 from proofcheck.kernel.limits import MAX_START
 from proofcheck.kernel.names import Topic
 from proofcheck.kernel.verdict import RegretStatement
@@ -323,7 +325,8 @@ class Prover:
 
 def obstacle_to_any_proof(setting: Setting) -> str | None:
     try:
-        Subject(**setting.names)
+        for margin, is_strict in Subject(**setting.names).requirements:
+            Goal("a level's margin", Ratio.of(margin), is_strict).require()
     except kernel.Rejected:
         return (
             "Proofs for all n cover br, threshold, top, clr, mode, gfm and optimal under a set "

@@ -13,6 +13,7 @@ from itertools import combinations, islice
 from pathlib import Path
 
 import all_n_certificates as all_n
+import parameter_certificates as general
 import pytest
 import question_certificates as asked
 from solved import certificate_text
@@ -198,8 +199,7 @@ ACCEPTED_WITHOUT = {
     "no meaning below n = 3": lambda: all_n.changed(
         "top-hamming-ratio", claim={"rule": "top:3", "lower": None, "tie_free": False}
     ),
-    "an error is on the marginals": lambda: all_n.trivial_upper(error="tv:1/10"),
-    "rival does not have 1": lambda: all_n.by_family(
+    "rival does not have as many": lambda: all_n.by_family(
         [all_n.group(1, predicted=True), all_n.group("n - 1")],
         [all_n.atom([0, 0], 1)],
         rule="marginals",
@@ -239,7 +239,7 @@ ACCEPTED_WITHOUT = {
     "do not sum to n": lambda: all_n.by_family([all_n.group("n + 1")], [all_n.atom([0], 1)]),
     "a witness's masses do not": lambda: all_n.by_family([all_n.group("n")], [all_n.atom([0], 2)]),
     "needs whole numbers": lambda: all_n.by_family([all_n.group("n")], [all_n.atom(["1/2"], 1)]),
-    "does not have 1 labels": lambda: all_n.nothing_relevant(rule="top:1"),
+    "does not have the rule's number": lambda: all_n.nothing_relevant(rule="top:1"),
     "only one group": two_growing_groups,
     "splits are nested": lambda: all_n.trivial_upper(upper={"splits": all_n.nested_splits(101)}),
     "different variables": lambda: all_n.trivial_upper(upper={"splits": ["b0 b0", None, None]}),
@@ -250,6 +250,17 @@ ACCEPTED_WITHOUT = {
         [all_n.group("n")], [all_n.atom([0], "1/257")] * 257
     ),
     "must be one whole number": lambda: all_n.nothing_relevant(lower="-n^(1/2)"),
+    "a ratio is of a named loss": lambda: all_n.trivial_upper(ratio=True),
+    "a parameter is a letter": lambda: general.trivial(parameters={"t": "complex"}),
+    "needs one of <": lambda: general.trivial(where=["t"]),
+    "cuts must be given": lambda: general.trivial(cuts={}),
+    "must prove the claimed bound": lambda: general.trivial(upper="-1"),
+    "counts labels must be whole": lambda: general.trivial(
+        rule="top:t", where=["t == 1/2"], cuts={"t": ["1/2"]}
+    ),
+    "does not show a strict bound": lambda: general.by_itself(strict=True),
+    "a sandwich bounds the regret": lambda: general.by_itself(ratio=True),
+    "ties have no meaning": general.tolerant_without_ties,
 }
 
 # Without its check, each of these would end in a traceback.

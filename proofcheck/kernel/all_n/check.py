@@ -1,30 +1,35 @@
 """Why an accepted certificate proves its claim for every n."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from math import lcm
 from typing import Any
 
 from ..algebra import SYMBOLIC, Ratio
 from ..errors import Rejected
 from ..expression import Expression, Operations, evaluate, parse
-from ..names import COUNTS, SET_LOSSES, as_parsed, set_loss_formula, subject_in_words
+from ..names import OUTCOMES, SET_LOSSES, as_parsed, set_loss_formula, subject_in_words
 from .certificate import (
+    SIZES,
     Family,
     InequalityCertificate,
     LossClaim,
     RegretCertificate,
     RegretClaim,
+    Sandwich,
+    Splits,
     UpperBound,
 )
 from .definitions import Subject
-from .lower import require_reached
+from .lower import require_one_reached, size_of
 from .mode import ModeArgument
-from .splits import Goal, require_everywhere
-from .upper import Argument, in_progression
+from .parameters import GoalsAbout, Scope, Values
+from .sandwich import sandwich_goals
+from .splits import Goal, Goals, require_everywhere
+from .upper import COUNTS, Argument, in_progression
 
-OUTCOMES = COUNTS[:4]  # tp, fp, fn and tn, which sum to n
+SORTS = {"real": "real", "whole": "positive whole"}
 
 
 @dataclass(frozen=True)
@@ -37,6 +42,8 @@ class VerifiedForAllN:
         claim, scope = self.claim, f"for every n >= {self.claim.start}"
         if isinstance(claim, LossClaim):
             return f"{scope} and every pair of labellings, {claim.smaller} <= {claim.larger}"
+        scope += "".join(f", every {SORTS[sort]} {name}" for name, sort in claim.parameters)
+        scope += f" with {' and '.join(claim.where)}," if claim.where else ""
         sides = {"at least": claim.lower, "at most": claim.upper}
         bounds = " and ".join(f"{side} {formula}" for side, formula in sides.items() if formula)
         bounds = f"exactly {claim.lower}" if claim.lower == claim.upper else bounds
@@ -57,15 +64,23 @@ def verify_inequality(certificate: InequalityCertificate) -> VerifiedForAllN:
 
 
 def verify_regret(certificate: RegretCertificate) -> VerifiedForAllN:
-    claim = certificate.claim
-    subject = Subject(claim.rule, claim.loss, claim.given, claim.error, claim.ratio)
-    if subject.rule.count and claim.start < subject.rule.count:
-        raise Rejected(f"the claim has no meaning below n = {subject.rule.count}")
+    claim, proof = certificate.claim, certificate.upper
+    scope = Scope(claim, certificate.cuts)
+    if certificate.cuts is None:
+        (subject,) = scope.subjects(Ratio(claim.start), {})
+        if subject.rule.count and claim.start < subject.rule.count:
+            raise Rejected(f"the claim has no meaning below n = {subject.rule.count}")
+    if claim.tie_free and str(claim.error).startswith("regret:"):
+        raise Rejected("ties have no meaning where every output within some regret counts")
     if claim.lower is not None:
-        _check_lower(subject, claim, claim.lower, certificate.families)
+        _check_lower(scope, certificate.families, certificate.witness_splits)
     if claim.finite_upper is not None:
-        assert certificate.upper
-        _check_upper(subject, claim, claim.finite_upper, certificate.upper)
+        assert proof
+        upper = scope.formula(claim.finite_upper)
+        if isinstance(proof, UpperBound):
+            _check_upper(scope, upper, proof)
+        else:
+            _check_sandwich(scope, upper, proof)
     return VerifiedForAllN(claim)
 
 
@@ -86,15 +101,29 @@ def sides_at(
     return [evaluate(parse(side, values), values, operations) for side in sides]
 
 
-def _check_lower(subject: Subject, claim: RegretClaim, lower: str, families: list[Family]) -> None:
+def _check_lower(scope: Scope, families: list[Family], splits: Splits) -> None:
+    claim = scope.claim
     # Past the last start, whether n is covered depends only on its remainder by all the steps.
     last = max([claim.start, *(family.start for family in families)])
     period = lcm(*(family.step for family in families if family.step))
     for n in range(claim.start, last + period + 1):
         if not any(covers(family, n) for family in families):
             raise Rejected(f"no witness is given for n = {n}")
+    progressions: dict[tuple[int, int], list[Family]] = {}
     for family in families:
-        require_reached(subject, family, claim.tie_free, lower)
+        progressions.setdefault((family.start, family.step), []).append(family)
+    for choices in progressions.values():
+        require_everywhere(witness_goals(scope, choices), ["k", *scope.variables], splits)
+
+
+def witness_goals(scope: Scope, choices: Sequence[Family]) -> Goals:
+    """Wherever the claim applies on their progression, one of these families reaches `lower`."""
+
+    def reached(subject: Subject, numbers: Values) -> list[Goal]:
+        require_one_reached(subject, choices, scope.claim.tie_free, str(scope.claim.lower))
+        return []
+
+    return scope.goals(reached, size=lambda numbers: size_of(choices[0], numbers["k"]))
 
 
 def covers(family: Family, n: int) -> bool:
@@ -102,18 +131,38 @@ def covers(family: Family, n: int) -> bool:
     return beyond >= 0 and beyond % family.step == 0 if family.step else beyond == 0
 
 
-def _check_upper(subject: Subject, claim: RegretClaim, upper: str, proof: UpperBound) -> None:
+def _check_upper(scope: Scope, upper: Expression, proof: UpperBound) -> None:
+    claim = scope.claim
     if proof.start > claim.start:
         raise Rejected(f"the upper bound is proved from n = {proof.start} only")
-    compare_bounds(proof.bound, parse(upper, ["n"]), claim.start, proof.steady, proof.period)
-    rule = subject.rule
-    if claim.strict and not subject.may_be_strict:
-        raise Rejected(
-            "a strict bound can be checked for the regret of thresholds, clr and the mode only"
-        )
-    if (proof.distance is not None) != rule.is_mode:
-        raise Rejected("a distance must be given exactly when the rule is the mode")
-    (ModeArgument if rule.is_mode else Argument)(subject, proof, claim.strict).check()
+    if scope.cuts is None:
+        compare_bounds(proof.bound, upper, claim.start, proof.steady, proof.period)
+    elif proof.bound != upper:
+        raise Rejected("where levels may be formulas, the weights must prove the claimed bound")
+
+    @lru_cache(maxsize=1)
+    def argument(subject: Subject) -> Any:
+        if claim.strict and not subject.may_be_strict:
+            raise Rejected(
+                "a strict bound can be checked for the regret of thresholds, clr and the mode only"
+            )
+        if (proof.distance is not None) != subject.rule.is_mode:
+            raise Rejected("a distance must be given exactly when the rule is the mode")
+        return (ModeArgument if subject.rule.is_mode else Argument)(subject, proof, claim.strict)
+
+    _require(scope, lambda x, counts: argument(x).on_labellings(counts), COUNTS, proof.splits)
+    if proof.distance is not None:
+        _require(scope, lambda x, sizes: argument(x).near_rival(sizes), SIZES, proof.near_splits)
+
+
+def _check_sandwich(scope: Scope, upper: Expression, proof: Sandwich) -> None:
+    if scope.claim.strict:
+        raise Rejected("a sandwich does not show a strict bound")
+    _require(scope, partial(sandwich_goals, proof, upper), OUTCOMES, proof.splits)
+
+
+def _require(scope: Scope, about: GoalsAbout, variables: Sequence[str], splits: Splits) -> None:
+    require_everywhere(scope.goals(about), [*variables, *scope.variables], splits)
 
 
 def compare_bounds(

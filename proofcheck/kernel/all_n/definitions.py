@@ -2,7 +2,8 @@
 
 A summed margin adds up the margins of a group's labels. Its expectation is at least 0 under every
 distribution on which the rule may make the prediction, or which meets the assumption. The counts
-may be in any arithmetic, so that a prover can try them on numbers.
+may be in any arithmetic, so that a prover can try them on numbers. So may the levels, if they
+depend on n or on parameters.
 """
 
 from collections.abc import Callable, Iterator, Mapping
@@ -14,10 +15,11 @@ from typing import Any, NamedTuple
 
 from ..algebra import SYMBOLIC, Ratio
 from ..errors import Rejected, quoted
-from ..expression import Expression, Operations, evaluate
+from ..expression import Expression, Operations, evaluate, parse
 from ..names import (
     COUNTS,
     SET_LOSSES,
+    Reader,
     assumption_parts,
     cutoff_parts,
     error_parts,
@@ -55,10 +57,11 @@ def prediction(groups: Groups) -> list[str]:
 class Loss:
     formula: Expression
     operations: Operations
+    parameters: Mapping[str, Any]
 
     def at(self, tp: Any, fp: Any, fn: Any, tn: Any) -> Any:
         counts = dict(zip(COUNTS, (tp, fp, fn, tn, tp + fp + fn + tn)))
-        value = evaluate(self.formula, counts, self.operations)
+        value = evaluate(self.formula, {**self.parameters, **counts}, self.operations)
         return self.operations["+"](value, 0)  # a constant loss takes the arithmetic's type
 
     def of(self, groups: Groups, chosen: list[str]) -> Any:
@@ -73,15 +76,17 @@ def _counts(groups: Groups, chosen: list[str]) -> list[Any]:
     return [sum(group[side] for group in part) for part in (inside, outside) for side in (0, 1)]
 
 
-def _excess(amount: Any, level: Fraction, size: Any) -> Any:
-    """amount - level·size, in whole numbers as far as possible."""
+def _excess(amount: Any, level: Any, size: Any) -> Any:
+    """Return amount - level·size, in whole numbers as far as possible."""
+    if not isinstance(level, Fraction):
+        return amount - level * size
     return (amount * level.denominator - size * level.numerator) / level.denominator
 
 
 # Rules
 
 
-def _threshold(level: Fraction, error: Fraction, groups: Groups, votes: Votes) -> Margins:
+def _threshold(level: Any, error: Any, groups: Groups, votes: Votes) -> Margins:
     def margin(group: Group) -> Any:
         if group.predicted:
             return _excess(group.relevant, level - error, group.size)
@@ -90,9 +95,7 @@ def _threshold(level: Fraction, error: Fraction, groups: Groups, votes: Votes) -
     return {name: partial(margin, group) for name, group in groups.items()}
 
 
-def _top(
-    score: Callable[[Any, Groups], Any], error: Fraction, groups: Groups, votes: Votes
-) -> Margins:
+def _top(score: Callable[[Any, Groups], Any], error: Any, groups: Groups, votes: Votes) -> Margins:
     """Over each pair of a predicted label and another, the first's score less the second's."""
 
     def margin(above: Group, below: Group) -> Any:
@@ -123,16 +126,16 @@ def most_favourable_votes(groups: Groups, name: str) -> Any:
     return sum(own.relevant * other.irrelevant for other in others)
 
 
-def _optimal(loss: Loss, groups: Groups, votes: Votes) -> Margins:
-    """The prediction is no worse than a union of groups, or that with one label flipped."""
+def _optimal(loss: Loss, error: Any, groups: Groups, votes: Votes) -> Margins:
+    """The prediction is within the error of a union of groups, or of that with a label flipped."""
 
     def against(union: list[str]) -> Any:
-        return loss.of(groups, union) - loss.of(groups, prediction(groups))
+        return loss.of(groups, union) - loss.of(groups, prediction(groups)) + error
 
     def against_flips(union: list[str], name: str) -> Any:
         tp, fp, fn, tn = _counts(groups, union)
         group, step = groups[name], -1 if name in union else 1
-        total = -group.size * loss.of(groups, prediction(groups))
+        total = group.size * (error - loss.of(groups, prediction(groups)))
         for count, flipped in (
             (group.relevant, (tp + step, fp, fn - step, tn)),
             (group.irrelevant, (tp, fp + step, fn, tn - step)),
@@ -156,41 +159,19 @@ def _unions(names: list[str]) -> Iterator[list[str]]:
 @dataclass(frozen=True)
 class Rule:
     margins: Callable[[Groups, Votes], Margins]
-    count: int | None = None  # of the labels that it predicts, if that is fixed
+    count: Any = None  # of the labels that it predicts, if that is fixed
     minimises: Loss | None = None  # if it predicts a labelling of least risk
+    tolerance: Any = 0  # by which that risk may exceed the least
     by_label: bool = False  # each label has one margin, and a group's name is that of their sum
     is_mode: bool = False
 
 
-def _rule(name: str, error: Fraction | None, cutoff: int | None, operations: Operations) -> Rule:
-    def as_it_is(bits: Any, groups: Groups) -> Any:
-        return bits
-
-    def as_a_share(bits: Any, groups: Groups) -> Any:
-        return operations["/"](bits, relevant(groups))
-
-    family, argument = rule_parts(name)
-    slack, scores = error or Fraction(0), {"marginals": as_it_is, "pick-one-label": as_a_share}
-    if cutoff and family in scores:
-        return Rule(partial(_top, scores[family], slack), count=cutoff)
-    match (family, argument) if not cutoff else None:
-        case "threshold", level if error is None or 0 < level < 1:
-            return Rule(partial(_threshold, level, slack), by_label=True)
-        case "top", count:
-            return Rule(partial(_top, as_it_is, slack), count=count)
-        case "clr", _ if error is None:
-            return Rule(_calibrated, by_label=True)
-        case "optimal", loss_name if error is None:
-            loss = Loss(set_loss_formula(loss_name), operations)
-            return Rule(partial(_optimal, loss), minimises=loss)
-        case "mode", _ if error is None:  # the risk of y under subset loss is 1 - P(y)
-            subset = Loss(set_loss_formula("subset"), operations)
-            return Rule(lambda groups, votes: {}, minimises=subset, is_mode=True)
-    raise Rejected(f"the rule {quoted(name)} has no certificates for all n of this kind")
-
-
 class Subject:
-    """What a claim is about. Under a loss at K, a ranking is known by the set of its top K."""
+    """What a claim is about. Under a loss at K, a ranking is known by the set of its top K.
+
+    If `values` has n and the parameters, the levels may be formulas in those. Each of the
+    `requirements` on the levels is then a number that must be at least 0, or if strict above 0.
+    """
 
     def __init__(
         self,
@@ -201,16 +182,61 @@ class Subject:
         ratio: bool = False,
         *,
         operations: Operations = SYMBOLIC,
+        values: Mapping[str, Any] = {},
     ) -> None:
-        kind, level = ("marginal", None) if error is None else error_parts(error)
-        at_k = cutoff_parts(loss)
-        self.cutoff, formula = at_k[0] if at_k else None, at_k[1] if at_k else loss
-        is_never_negative = self.cutoff or loss in SET_LOSSES or loss.startswith("fbeta:")
-        if kind != "marginal" or (ratio and not is_never_negative):
-            raise Rejected("for all n, an error is on the marginals, and a ratio of a named loss")
-        self.rule, self.ratio = _rule(rule, level, self.cutoff, operations), ratio
-        self.loss = Loss(set_loss_formula(formula), operations)
-        self._given = [part for text in given for part in assumption_parts(text)]
+        self.operations, self.values, self.ratio = operations, values, ratio
+        self.parameters = {name: value for name, value in values.items() if name != "n"}
+        self.requirements: list[tuple[Any, bool]] = []
+        self._read: Reader | None = (lambda x: self.value(parse(x, values))) if values else None
+        at_k = cutoff_parts(loss, self._read)
+        self.cutoff, self.loss = at_k[0] if at_k else None, self._loss(at_k[1] if at_k else loss)
+        if ratio and not (at_k or loss in SET_LOSSES or loss.startswith("fbeta:")):
+            raise Rejected("for all n, a ratio is of a named loss, which is never negative")
+        self.rule = self._rule(rule, error)
+        if isinstance(count := self.rule.count, Ratio) and not count.is_whole():
+            raise Rejected("a parameter that counts labels must be whole")
+        # A margin is named by its level: by the number, or else by the formula as it is spelt.
+        self._given = [
+            (part, text.partition("=")[2].strip("= ") if values else part.level)
+            for text in given
+            for part in assumption_parts(text, read=self._read)
+        ]
+
+    def value(self, formula: Expression) -> Any:
+        """Return the value of a formula in n and the parameters."""
+        return self.operations["+"](evaluate(formula, self.values, self.operations), 0)
+
+    def _loss(self, name: str) -> Loss:
+        return Loss(set_loss_formula(name, self.parameters), self.operations, self.parameters)
+
+    def _rule(self, name: str, error: str | None) -> Rule:
+        def as_it_is(bits: Any, groups: Groups) -> Any:
+            return bits
+
+        def as_a_share(bits: Any, groups: Groups) -> Any:
+            return self.operations["/"](bits, relevant(groups))
+
+        family, argument = rule_parts(name, read=self._read)
+        kind, slack = (None, 0) if error is None else error_parts(error, read=self._read)
+        scores = {"marginals": as_it_is, "pick-one-label": as_a_share}
+        self.requirements += [(slack, False)] if kind else []
+        match family, kind, self.cutoff is not None:
+            case "marginals" | "pick-one-label", None | "marginal", True:
+                return Rule(partial(_top, scores[family], slack), count=self.cutoff)
+            case "threshold", None | "marginal", False:
+                # Estimates lie in [0, 1], so they must have room on both sides of the level.
+                self.requirements += [(argument, True), (1 - argument, True)] if kind else []
+                return Rule(partial(_threshold, argument, slack), by_label=True)
+            case "top", None | "marginal", False:
+                return Rule(partial(_top, as_it_is, slack), count=argument)
+            case "clr", None, False:
+                return Rule(_calibrated, by_label=True)
+            case "optimal", None | "regret", False if self.values or not kind:
+                loss = self._loss(argument)
+                return Rule(partial(_optimal, loss, slack), minimises=loss, tolerance=slack)
+            case "mode", None, False:  # the risk of y under subset loss is 1 - P(y)
+                return Rule(lambda groups, votes: {}, minimises=self._loss("subset"), is_mode=True)
+        raise Rejected(f"the rule {quoted(name)} has no certificates for all n of this kind")
 
     @property
     def may_be_strict(self) -> bool:
@@ -222,21 +248,21 @@ class Subject:
         return bound * rivals_loss - loss if self.ratio else bound - loss + rivals_loss
 
     def assumption_margins(self, groups: Groups) -> Margins:
-        def margin(sign: int, amount: Any, level: Fraction, size: Any) -> Any:
+        def margin(sign: int, amount: Any, level: Any, size: Any) -> Any:
             return sign * _excess(amount, level, size)
 
         margins: Margins = {}
-        for quantity, side, sign, level in self._given:
+        for (quantity, side, sign, level), spelt in self._given:
             if quantity == "marginal":
                 for name, group in groups.items():
                     of_group = partial(margin, sign, group.relevant, level, group.size)
-                    margins[f"marginal {name} {side} {level}"] = of_group
+                    margins[f"marginal {name} {side} {spelt}"] = of_group
             if quantity == "cardinality":
                 of_all = partial(margin, sign, relevant(groups), level, 1)
-                margins[f"cardinality {side} {level}"] = of_all
+                margins[f"cardinality {side} {spelt}"] = of_all
         return margins
 
     def size_margins(self, groups: Groups) -> list[Any]:
         """A labelling can have mass only if these are all at least 0."""
-        sizes = (part for part in self._given if part.quantity == "size")
+        sizes = (part for part, _ in self._given if part.quantity == "size")
         return [sign * _excess(relevant(groups), level, 1) for _, _, sign, level in sizes]

@@ -5,7 +5,8 @@ evenly over all such labellings. So the labels of a group are alike, and each of
 the sign of their sum. Masses are polynomials in ε, and everything is checked for all small ε > 0.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import product
 from math import comb, prod
 from typing import Any
@@ -15,21 +16,27 @@ from ..errors import Rejected
 from ..expression import Expression, evaluate, parse
 from ..limits import MAX_ODD_LABELS, MAX_RIVALS, require_at_most
 from .certificate import Family
-from .definitions import Group, Groups, Loss, Margins, Subject, prediction
+from .definitions import Group, Groups, Loss, Margins, Rule, Subject, prediction
 from .splits import Goal, require_everywhere
-from .upper import in_progression
 
 CHOICE = ["in", "out"]  # how many labels of the growing group another output has, and lacks
 
 
+def size_of(family: Family, k: Ratio) -> Ratio:
+    return family.start + family.step * k
+
+
 def check_family(subject: Subject, family: Family, tie_free: bool) -> tuple[Ratio, Ratio]:
-    """The limits of the prediction's risk and the rival's at n = start + step·k, in terms of k."""
-    P = Mixture(family, family.start + family.step * Ratio.variable("k"))
+    """Return the limits of the prediction's risk and the rival's, at the subject's n.
+
+    A subject without values serves every n, which is then start + step·k for any natural k.
+    """
+    n = subject.values.get("n", size_of(family, Ratio.variable("k")))
+    P = Mixture(family, n, subject.parameters)
     for goal in P.goals(subject, tie_free):
         goal.require()
     if subject.rule.minimises:
-        rivals = Rivals(subject.rule.minimises, P, tie_free)
-        require_everywhere(rivals.goals, CHOICE, family.splits)
+        require_everywhere(Rivals(subject.rule, P, tie_free).goals, CHOICE, family.splits)
     return P.risks(subject.loss)
 
 
@@ -40,19 +47,28 @@ def require_reached(subject: Subject, family: Family, tie_free: bool, lower: str
     if subject.ratio and lower == "unbounded":
         Goal("minus the rival's risk", -rivals_risk).require()
         return
-    claimed = in_progression(parse(lower, ["n"]), family.start, family.step)
-    excess = -subject.room(claimed, risk, rivals_risk)
+    values = {"n": size_of(family, Ratio.variable("k")), **subject.values}
+    excess = -subject.room(evaluate(parse(lower, values), values, SYMBOLIC), risk, rivals_risk)
     Goal(f"the witness's excess over lower, from n = {family.start} on,", excess).require()
+
+
+def require_one_reached(
+    subject: Subject, families: Sequence[Family], tie_free: bool, lower: str
+) -> None:
+    for family in families[:-1]:
+        with suppress(Rejected):
+            return require_reached(subject, family, tie_free, lower)
+    return require_reached(subject, families[-1], tie_free, lower)
 
 
 class Mixture:
     """A family's distribution, at one value of n or at a formula for it."""
 
-    def __init__(self, family: Family, n: Ratio) -> None:
+    def __init__(self, family: Family, n: Ratio, parameters: Mapping[str, Ratio] = {}) -> None:
         def value(formula: Expression) -> Ratio:
-            return Ratio.of(evaluate(formula, {"n": n}, SYMBOLIC))
+            return Ratio.of(evaluate(formula, {**parameters, "n": n}, SYMBOLIC))
 
-        self.family, self.n = family, n
+        self.family, self.n, self.parameters = family, n, parameters
         self.sizes = {name: value(group.size) for name, group in family.groups.items()}
         self.rival = [name for name, group in family.groups.items() if group.in_rival]
         self.atoms: list[Groups] = [
@@ -96,12 +112,10 @@ class Mixture:
 
         rule, predicted = subject.rule, sum(self.sizes[name] for name in prediction(self.atoms[0]))
         if rule.count is not None and not Ratio.of(predicted - rule.count).is_zero():
-            raise Rejected(f"the witness's prediction does not have {rule.count} labels")
-        if (
-            subject.cutoff
-            and Ratio.of(sum(self.sizes[g] for g in self.rival)).constant() != rule.count
-        ):
-            raise Rejected(f"the witness's rival does not have {rule.count} labels")
+            raise Rejected("the witness's prediction does not have the rule's number of labels")
+        in_rival = Ratio.of(sum(self.sizes[name] for name in self.rival))
+        if subject.cutoff is not None and not (in_rival - predicted).is_zero():
+            raise Rejected("the witness's rival does not have as many labels as its prediction")
         if not rule.minimises:
             margins = self._means(lambda atom: rule.margins(atom, self._votes))
             yield from (Goal("a margin of the witness's prediction", x, tie_free) for x in margins)
@@ -124,10 +138,12 @@ class Mixture:
 
 
 class Rivals:
-    """For a rule that minimises a risk: every other output risks as much as the prediction."""
+    """For a rule that minimises a risk: no output is better by more than its tolerance."""
 
-    def __init__(self, loss: Loss, P: Mixture, tie_free: bool) -> None:
-        self.loss, self.family, self.tie_free = loss, P.family, tie_free
+    def __init__(self, rule: Rule, P: Mixture, tie_free: bool) -> None:
+        assert rule.minimises
+        self.loss, self.tolerance, self.tie_free = rule.minimises, rule.tolerance, tie_free
+        self.family, self.parameters = P.family, P.parameters
         self.fixed = {g: int(size.scale) for g, size in P.sizes.items() if size.constant()}
         self.growing = [name for name in P.sizes if name not in self.fixed]
         if len(self.growing) > 1:
@@ -139,8 +155,8 @@ class Rivals:
         n = inside + outside + sum(self.fixed.values())
         if (n - self.family.start).is_negative():
             return
-        P = Mixture(self.family, n)
-        own = P.mean(lambda atom: self.loss.of(atom, prediction(atom)))
+        P = Mixture(self.family, n, self.parameters)
+        own = P.mean(lambda atom: self.loss.of(atom, prediction(atom))) - self.tolerance
         for choice in product(*(range(size + 1) for size in self.fixed.values())):
             chosen = dict(zip(self.fixed, map(Ratio, choice))) | dict.fromkeys(self.growing, inside)
             predicted = (P.sizes[g] if x.predicted else 0 for g, x in self.family.groups.items())

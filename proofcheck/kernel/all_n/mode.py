@@ -14,15 +14,11 @@ from ..algebra import Ratio, falling
 from ..errors import quoted
 from .certificate import SIZES
 from .definitions import Group, Groups
-from .splits import Goal, require_everywhere
+from .splits import Goal
 from .upper import PREDICTED, RIVAL, Argument, weights_at
 
 
 class ModeArgument(Argument):
-    def check(self) -> None:
-        super().check()
-        require_everywhere(self.near_rival, SIZES, self.proof.near_splits)
-
     def is_left_out(self, counts: Mapping[str, Ratio]) -> bool:
         assert self.proof.distance is not None
         distance = counts["b0"] + counts["e1"] + counts["m0"] + counts["z1"]
@@ -38,7 +34,7 @@ class ModeArgument(Argument):
         bounds = self._bounds_at(sizes)
         if not bounds or not self._may_occur(at_mode):
             return
-        weights = weights_at(self.proof.weights, sizes)
+        weights = weights_at(self.proof.weights, sizes, self.subject.parameters)
         yield from (Goal(f"the weight on {quoted(name)}", w) for name, w in weights.items())
         for bound in bounds:
             slack = self._slack(bound, at_mode, weights)

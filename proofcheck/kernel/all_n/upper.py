@@ -18,9 +18,9 @@ from math import gcd
 from ..algebra import SYMBOLIC, Ratio
 from ..errors import Rejected, quoted
 from ..expression import Expression, evaluate
-from .certificate import SIZES, Choice, UpperBound, Weights
+from .certificate import SIZES, Choice, UpperBound, Weights, in_evidence
 from .definitions import Group, Groups, Subject, most_favourable_votes, prediction
-from .splits import Goal, require_everywhere
+from .splits import Goal
 
 COUNTS = [name + bit for name in SIZES for bit in "10"]
 PREDICTED, RIVAL = ["b", "e"], ["b", "m"]
@@ -46,7 +46,7 @@ class Argument:
 
     def __init__(self, subject: Subject, proof: UpperBound, strict: bool) -> None:
         self.subject, self.proof, self.strict = subject, proof, strict
-        starts = range(proof.start, proof.start + proof.period)
+        starts = () if subject.values else range(proof.start, proof.start + proof.period)
         self._bounds = {start: in_progression(proof.bound, start, proof.period) for start in starts}
 
     def on_labellings(self, counts: Mapping[str, Ratio]) -> Iterator[Goal]:
@@ -58,11 +58,11 @@ class Argument:
             return
         if rule.count is not None and (sizes["b"] + sizes["e"] - rule.count).sign() != 0:
             return
-        if self.subject.cutoff and (sizes["b"] + sizes["m"] - self.subject.cutoff).sign() != 0:
+        if self.subject.cutoff is not None and (sizes["m"] - sizes["e"]).sign() != 0:
             return
         if self.is_left_out(counts):
             return
-        weights = weights_at(self.proof.weights, sizes)
+        weights = weights_at(self.proof.weights, sizes, self.subject.parameters)
         yield from (Goal(f"the weight on {quoted(name)}", w) for name, w in weights.items())
         for bound in bounds:
             slack = self._slack(bound, groups, weights)
@@ -75,9 +75,6 @@ class Argument:
     def is_left_out(self, counts: Mapping[str, Ratio]) -> bool:
         """Return whether another argument covers these labellings. Only the mode has one."""
         return False
-
-    def check(self) -> None:
-        require_everywhere(self.on_labellings, COUNTS, self.proof.splits)
 
     def _slack(self, bound: Ratio, groups: Groups, weights: Mapping[str, Ratio]) -> Ratio:
         loss, rule = self.subject.loss, self.subject.rule
@@ -96,6 +93,8 @@ class Argument:
 
     def _bounds_at(self, sizes: Mapping[str, Ratio]) -> list[Ratio]:
         """The bound for each remainder that n can have at this leaf, from the start on."""
+        if self.subject.values:
+            return [self.subject.value(self.proof.bound)]
         n, period = Ratio.of(sum(sizes.values())), self.proof.period
         slopes = dict(n.numerator())
         least = slopes.pop((), 0)
@@ -108,9 +107,14 @@ class Argument:
         ]
 
 
-def weights_at(weights: Weights, sizes: Mapping[str, Ratio]) -> dict[str, Ratio]:
+def weights_at(
+    weights: Weights, sizes: Mapping[str, Ratio], parameters: Mapping[str, Ratio]
+) -> dict[str, Ratio]:
+    values = {**sizes, "n": sum(sizes.values())}
+    values |= {in_evidence(name): x for name, x in parameters.items()}
+
     def value(formula: Expression) -> Ratio:
-        return Ratio.of(evaluate(formula, {**sizes, "n": sum(sizes.values())}, _IN_WEIGHTS))
+        return Ratio.of(evaluate(formula, values, _IN_WEIGHTS))
 
     while isinstance(weights, Choice):
         weights = weights.otherwise if value(weights.condition).is_negative() else weights.then

@@ -15,6 +15,8 @@ from proofcheck.kernel.all_n.certificate import (
     FamilyGroup,
     InequalityCertificate,
     RegretCertificate,
+    RegretClaim,
+    Sandwich,
     Splits,
     Weights,
 )
@@ -131,6 +133,9 @@ def _gains(family: Family, atom: FamilyAtom) -> bool:
 def upper_bound_page(proof: RegretCertificate) -> Iterator[Block]:
     if not (upper := proof.upper):
         return
+    if isinstance(upper, Sandwich):
+        yield from _sandwich_page(proof.claim, upper)
+        return
     regions = list(_regions(upper.weights, ()))
     margins = [margin for _, weights in regions for margin in weights]
     yield section("Upper bound: why no distribution is worse")
@@ -160,6 +165,19 @@ def upper_bound_page(proof: RegretCertificate) -> Iterator[Block]:
     yield Paragraph(
         f"The kernel checked that for every n >= {upper.start}, in {cases} cases of the counts. "
         "In each it is a ratio of polynomials without a negative coefficient."
+    )
+
+
+def _sandwich_page(claim: RegretClaim, proof: Sandwich) -> Iterator[Block]:
+    rate, low = as_text(proof.rate), as_text(proof.low)
+    tolerance = claim.error.partition(":")[2] if claim.error else "0"
+    yield section("Upper bound: why no distribution is worse")
+    yield Paragraph(f"Let r = {rate} and d = {tolerance}. On every pair of labellings,")
+    yield Paragraph(Code(f"0 <= loss - r·(the rule's own loss) - ({low}) <= {claim.upper} - r·d"))
+    yield Paragraph(
+        "Take expectations for the prediction and for a rival, and subtract. The prediction's own "
+        f"risk exceeds the rival's by at most d, so its regret is at most {claim.upper}. The "
+        f"kernel checked the inequalities in {_leaves(proof.splits)} cases of the counts."
     )
 
 
