@@ -1,58 +1,84 @@
 """The proof in a certificate, as data for the library's checker. Coq believes none of it."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from fractions import Fraction
 from itertools import combinations, product
 
 from proofcheck.formulas.trees import ONE, ZERO, call, combined
 from proofcheck.kernel import Rejected
-from proofcheck.kernel.algebra import Polynomial, Ratio
+from proofcheck.kernel.algebra import SYMBOLIC, Polynomial, Ratio
 from proofcheck.kernel.all_n.certificate import (
     SIZES,
     Choice,
+    Cuts,
     Family,
-    RegretClaim,
     Splits,
     UpperBound,
     Weights,
+    in_evidence,
 )
-from proofcheck.kernel.all_n.definitions import Group
-from proofcheck.kernel.all_n.lower import CHOICE, Mixture
+from proofcheck.kernel.all_n.lower import CHOICE
 from proofcheck.kernel.all_n.upper import COUNTS as GROUP_COUNTS
 from proofcheck.kernel.all_n.upper import PREDICTED, RIVAL, in_progression
-from proofcheck.kernel.expression import Expression
+from proofcheck.kernel.expression import Expression, evaluate
 from proofcheck.kernel.limits import MAX_RIVALS, require_at_most
-from proofcheck.kernel.names import COUNTS, rule_parts, set_loss_formula
+from proofcheck.kernel.names import COUNTS, assumption_parts, set_loss_formula
 
-from .claims import at_cutoff, conditions, error_level, known_rule
+from .claims import Terms
 from .formulas import as_data
 
 _IN_A_FAMILY = ["n", "epsilon"]
 
 
-def question(claim: RegretClaim) -> str:
+def data(terms: Terms, formula: Expression, variables: Iterable[str] = ()) -> str:
+    """Return a formula in these variables. n and the parameters are spelt as in their range."""
+    places = {x: f"(Par {k} {text})" for k, (x, text) in enumerate(terms.names.items())}
+    places |= {in_evidence(name): places[name] for name in terms.letters}
+    return as_data(formula, variables, places if terms.is_ranged else {}) + "%fm"
+
+
+def question(terms: Terms) -> str:
     given = _listed(
-        f"Condition {part.quantity.title()} {boolean(part.sign > 0)} {as_data(part.level)}"
-        for part in conditions(claim)
+        f"Condition {part.quantity.title()} {boolean(part.sign > 0)} {data(terms, part.level)}"
+        for part in terms.conditions
     )
-    return f"Question ({_task(claim)}) {given} {boolean(claim.ratio)}"
+    return f"Question ({_task(terms)}) {given} {boolean(terms.claim.ratio)}"
 
 
-def _task(claim: RegretClaim) -> str:
-    error = "None" if (off_by := error_level(claim)) is None else f"(Some {as_data(off_by)}%fm)"
-    if at_k := at_cutoff(claim):
+def _task(terms: Terms) -> str:
+    def loss(name: str) -> str:
+        return data(terms, set_loss_formula(name, terms.letters), COUNTS)
+
+    error = "None" if terms.error is None else f"(Some {data(terms, terms.error)})"
+    if at_k := terms.at_cutoff:
         score = "Marginals" if at_k.rule == "marginals" else "Shares"
-        return f"Rankings {score} {error} {at_k.measure.title()} {at_k.k}"
-    match known_rule(claim.rule):
+        count = data(terms, terms.formula(str(at_k.k)))
+        return f"Rankings {score} {error} {at_k.measure.title()} {at_k.k} {count}"
+    match terms.rule:
         case "threshold", level:
-            rule = f"(Threshold {as_data(level)} {error})"
+            rule = f"(Threshold {data(terms, level)} {error})"
         case "top", count:
-            rule = f"(Top Marginals {count} {error})"
-        case "optimal", loss:
-            rule = f"(Optimal {as_data(set_loss_formula(loss), COUNTS)})"
+            rule = f"(Top Marginals {data(terms, count)} {error})"
+        case "optimal", name if terms.error is not None:
+            rule = f"(Nearly {loss(name)} {data(terms, terms.error)})"
+        case "optimal", name:
+            rule = f"(Optimal {loss(name)})"
         case name, _:
             rule = name.title()
-    return f"Sets {rule} {as_data(set_loss_formula(claim.loss), COUNTS)}"
+    return f"Sets {rule} {loss(terms.claim.loss)}"
+
+
+def the_range(terms: Terms, cuts: Cuts) -> str:
+    def formula(x: Expression) -> str:
+        return as_data(x, terms.names) + "%fm"
+
+    listed = _listed(f"({formula(x[0])}, {_listed(map(formula, x[1:]))})" for x in cuts.values())
+    comparisons = _listed(
+        f"Comparison {boolean(is_strict)} {formula(low)} {formula(high)}"
+        for low, is_strict, high in terms.comparisons
+    )
+    return f"Range {terms.claim.start} {len(terms.wholes)} {listed} {comparisons}"
 
 
 def boolean(value: bool) -> str:
@@ -84,22 +110,28 @@ def _progression(first: int, step: int) -> str:
 # The upper bound
 
 
-def upper_proof(claim: RegretClaim, proof: UpperBound) -> str:
+def upper_proof(terms: Terms, proof: UpperBound) -> str:
+    claim = terms.claim
     pieces = (_piece(proof, proof.start + remainder) for remainder in range(proof.period))
     steady = max(claim.start, proof.steady)
     compared = [_progression(n, 0) for n in range(claim.start, steady)]
     compared += [_progression(steady + r, proof.period) for r in range(proof.period)]
-    margins, names = _margins(claim), sorted(set(_weighted(proof.weights)))
+    parts = as_data(proof.bound, "n"), _listed(pieces), _listed(compared)
+    return f"UpperProof {' '.join(parts)} ({argument(terms, proof)})"
+
+
+def argument(terms: Terms, proof: UpperBound) -> str:
+    margins, names = _margins(terms), sorted(set(_weighted(proof.weights)))
     if unknown := [name for name in names if name not in margins]:
         raise Rejected(f"there is no margin named {unknown[0]!r}")
     weights = _listed(
-        f"({margins[name]}, {as_data(_weight(proof.weights, name), ['n', *SIZES])}%fm)"
+        f"({margins[name]}, {data(terms, _weight(proof.weights, name), ['n', *SIZES])})"
         for name in names
     )
+    wholes = list(map(in_evidence, terms.wholes))
     return (
-        f"UpperProof {as_data(proof.bound, 'n')} {_listed(pieces)} {_listed(compared)} "
-        f"(Argument {weights} {splits(proof.splits, GROUP_COUNTS)} "
-        f"{proof.distance or 0} {splits(proof.near_splits, SIZES)})"
+        f"Argument {weights} {splits(proof.splits, [*GROUP_COUNTS, *wholes])} "
+        f"{proof.distance or 0} {splits(proof.near_splits, [*SIZES, *wholes])}"
     )
 
 
@@ -120,7 +152,7 @@ def _piece(proof: UpperBound, first: int) -> str:
     return f"Piece {_progression(first, proof.period)} {' '.join(parts)}"
 
 
-def _margins(claim: RegretClaim) -> dict[str, str]:
+def _margins(terms: Terms) -> dict[str, str]:
     """By the kernel's name. A margin that the claim's rule lacks is 0 in Coq."""
     bits = {g: f"{boolean(g in PREDICTED)} {boolean(g in RIVAL)}" for g in SIZES}
     margins = {g: f"OfLabels {bits[g]}" for g in SIZES}
@@ -133,8 +165,13 @@ def _margins(claim: RegretClaim) -> dict[str, str]:
         groups = f"(union {_listed(f'group {bits[g]}' for g in union)})"
         margins[name] = f"Beats {groups}"
         margins |= {f"{name} flip {g}": f"BeatsFlipping {groups} {bits[g]}" for g in SIZES}
-    for place, part in enumerate(conditions(claim)):
-        limit = f"{part.side} {part.level}"
+    spelt = [
+        text.partition("=")[2].strip("= ")
+        for text in terms.claim.given
+        for _ in assumption_parts(text, read=terms.read)
+    ]
+    for place, part in enumerate(terms.conditions):
+        limit = f"{part.side} {spelt[place] if terms.is_ranged else part.level}"
         if part.quantity == "marginal":
             margins |= {
                 f"marginal {g} {limit}": f"Assumed {place} (group {bits[g]})" for g in SIZES
@@ -161,38 +198,57 @@ def _weight(weights: Weights, margin: str) -> Expression:
 # The lower bound
 
 
-def families(claim: RegretClaim, witnesses: Iterable[Family]) -> str:
-    minimises = rule_parts(claim.rule)[0] in ("optimal", "mode")
-    return _listed(_family(witness, minimises) for witness in witnesses)
+def families(terms: Terms, witnesses: Iterable[Family]) -> str:
+    return _listed(_family(terms, witness) for witness in witnesses)
 
 
-def _family(family: Family, minimises: bool) -> str:
-    P = Mixture(family, family.start + family.step * Ratio.variable("k"))
-    fixed = [P.sizes[name].constant() for name in family.groups]
+def choices(terms: Terms, witnesses: Iterable[Family], on_wholes: Splits) -> str:
+    """Return the families of each progression, with the splits after which one of them serves."""
+    alike: dict[tuple[int, int], list[Family]] = {}
+    for family in witnesses:
+        alike.setdefault((family.start, family.step), []).append(family)
+    cases = splits(on_wholes, ["k", "stage", *map(in_evidence, terms.wholes)])
+    return _listed(
+        f"Choice {_progression(*sizes)} {cases} {families(terms, options)}"
+        for sizes, options in alike.items()
+    )
+
+
+def _family(terms: Terms, family: Family) -> str:
+    values = {x: Ratio.variable(in_evidence(x)) for x in terms.letters}
+    values["n"] = family.start + family.step * Ratio.variable("k")
+
+    def fixed(formula: Expression) -> Fraction | None:
+        with suppress(Rejected):
+            return Ratio.of(evaluate(formula, values, SYMBOLIC)).constant()
+        return None
+
+    def odd_ones(relevant: Expression, size: Expression) -> str:
+        """Return the relevant or the irrelevant labels: the fewer, if their number is fixed."""
+        sides = [(fixed(relevant), True), (fixed(call("-", size, relevant)), False)]
+        known = [(number, side) for number, side in sides if number is not None]
+        odd, are_relevant = min(known) if known else (relevant, True)
+        return f"({boolean(are_relevant)}, {data(terms, odd, _IN_A_FAMILY)})"
+
+    sizes = [group.size for group in family.groups.values()]
     groups = _listed(
-        f"Group {as_data(group.size if size is None else size, _IN_A_FAMILY)} "
-        f"{boolean(group.predicted)} {boolean(group.in_rival)}"
-        for group, size in zip(family.groups.values(), fixed)
+        f"Group {data(terms, x.size if (size := fixed(x.size)) is None else size, _IN_A_FAMILY)} "
+        f"{boolean(x.predicted)} {boolean(x.in_rival)}"
+        for x in family.groups.values()
     )
     atoms = _listed(
-        f"Atom {_mass(atom.mass)} {_listed(map(_odd_ones, atom.relevant, counts.values()))}"
-        for atom, counts in zip(family.atoms, P.atoms)
+        f"Atom {data(terms, _mass(atom.mass), _IN_A_FAMILY)} "
+        f"{_listed(map(odd_ones, atom.relevant, sizes))}"
+        for atom in family.atoms
     )
-    outputs = _output_splits(fixed, family.splits) if minimises else "Leaf"
+    minimises = not terms.at_cutoff and terms.rule[0] in ("optimal", "mode")
+    outputs = _output_splits(list(map(fixed, sizes)), family.splits) if minimises else "Leaf"
     return f"Family {_progression(family.start, family.step)} {groups} {atoms} {outputs}"
 
 
-def _mass(coefficients: list[Expression]) -> str:
+def _mass(coefficients: list[Expression]) -> Expression:
     terms = (combined("*", [c, *["epsilon"] * power]) for power, c in enumerate(coefficients))
-    return as_data(combined("+", terms), _IN_A_FAMILY)
-
-
-def _odd_ones(relevant: Expression, counts: Group) -> str:
-    """The relevant labels or the irrelevant ones: the fewer, if their number is fixed."""
-    sides = [(counts.relevant.constant(), True), (counts.irrelevant.constant(), False)]
-    fixed = [(number, side) for number, side in sides if number is not None]
-    odd, are_relevant = min(fixed) if fixed else (relevant, True)
-    return f"({boolean(are_relevant)}, {as_data(odd, _IN_A_FAMILY)}%fm)"
+    return combined("+", terms)
 
 
 def _output_splits(fixed: list[Fraction | None], growing: Splits) -> str:

@@ -27,9 +27,11 @@ def as_real(formula: Expression, names: Mapping[str, str] = {}) -> str:
     return _notation(names, _AS_REAL, "")(formula)
 
 
-def as_data(formula: Expression, variables: Iterable[str] = ()) -> str:
-    """The variables are numbered in this order."""
-    names = {name: f"(Var {place})" for place, name in enumerate(variables)}
+def as_data(
+    formula: Expression, variables: Iterable[str] = (), parameters: Mapping[str, str] = {}
+) -> str:
+    """The variables are numbered in this order. `parameters` gives the text of any other name."""
+    names = {**parameters} | {name: f"(Var {place})" for place, name in enumerate(variables)}
     return f"({_notation(names, _AS_DATA, 'Num ')(formula)})"
 
 

@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from graphlib import TopologicalSorter
 from pathlib import Path
@@ -27,6 +28,7 @@ RECHECK_COMMAND = (
 _THEORIES = Path(__file__).with_name("theories")
 _REQUIRE = re.compile(rf"^From {ROOT} Require (?:Import |Export )?(.*?)\.$", re.M | re.S)
 _MANIFEST = "digests.json"  # of each compiled file, so that a damaged cache is noticed
+MAX_COMPILERS = 4  # at a time; each takes about half a gigabyte
 TRIED = "Coq 8.16 and 8.20"
 _INSTALL = "on Debian or Ubuntu run apt-get install coq, or see https://coq.inria.fr/download"
 
@@ -138,15 +140,29 @@ def _compile(files: Mapping[str, str], folder: Path, version: str, clock: Clock)
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text, "utf-8")
     needs = {name: _required_by(text) for name, text in files.items()}
-    for name in clock.each(
-        list(TopologicalSorter(needs).static_order()), "compiling the Coq library, once"
-    ):
+    order = list(TopologicalSorter(needs).static_order())
+
+    jobs: dict[str, Future[None]] = {}
+
+    def compiled(name: str) -> None:
+        for other in needs[name]:
+            jobs[other].result()
         if (result := coqc("-noglob", "-Q", ".", ROOT, name, folder=folder)).returncode:
             found = version.partition("\n")[0]
             raise InputError(
                 f"{name} of the Coq library does not compile: {complaint(result)} "
                 f"The library is known to compile with {TRIED}, and this is: {found}"
             )
+
+    # A file waits only for files before it, and those have been started.
+    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, MAX_COMPILERS))
+    try:
+        for name in order:
+            jobs[name] = pool.submit(compiled, name)
+        for name in clock.each(order, "compiling the Coq library, once"):
+            jobs[name].result()
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def _required_by(text: str) -> list[str]:

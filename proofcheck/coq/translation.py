@@ -4,7 +4,14 @@ from textwrap import TextWrapper
 
 from proofcheck.formulas.trees import substituted
 from proofcheck.kernel import Rejected
-from proofcheck.kernel.all_n.certificate import InequalityCertificate, RegretCertificate, UpperBound
+from proofcheck.kernel.all_n.certificate import (
+    Cuts,
+    InequalityCertificate,
+    RegretCertificate,
+    Sandwich,
+    UpperBound,
+    in_evidence,
+)
 from proofcheck.kernel.check import read
 from proofcheck.kernel.expression import parse
 from proofcheck.kernel.names import COUNTS, OUTCOMES, SET_LOSSES, set_loss_formula
@@ -46,49 +53,101 @@ def _between_losses(certificate: InequalityCertificate) -> str:
     splits = evidence.splits(certificate.splits, OUTCOMES)
     data = {"smaller": f"{smaller}%fm", "larger": f"{larger}%fm", "cases": splits}
     proofs = [f"loss_inequality {claim.start} smaller larger cases"]
-    return _file([claims.loss_statement(claim)], data, proofs)
+    return _file([claims.loss_statement(claim)], data, list(map(_computed, proofs)))
 
 
 def _on_regret(certificate: RegretCertificate) -> str:
     claim, upper = certificate.claim, certificate.claim.finite_upper
     if claim.lower is None and upper is None:
         raise Rejected("no bound is claimed")
-    if certificate.cuts is not None:
-        raise Rejected("a certificate with parameters has no translation")
     if claim.ratio and claim.strict:
         raise Rejected("a strict bound on a ratio has no translation")
+    if certificate.cuts is not None:
+        return _with_parameters(certificate, certificate.cuts)
 
-    data, proofs = {"asked": evidence.question(claim)}, []
+    terms = claims.Terms(claim)
+    data, proofs = {"asked": evidence.question(terms)}, []
     if claim.lower is not None:
-        data["witnesses"] = evidence.families(claim, certificate.families)
+        data["witnesses"] = evidence.families(terms, certificate.families)
         about = f"asked {evidence.boolean(claim.tie_free)} {claim.start}"
-        if claims.is_unbounded(claim):
+        if terms.is_unbounded:
             proofs.append(f"no_upper_bound {about} witnesses")
         else:
             data["lower"] = as_data(parse(claim.lower, ["n"]), "n") + "%fm"
             proofs.append(f"lower_bound {about} lower witnesses")
     if upper is not None and isinstance(certificate.upper, UpperBound):
         data["upper"] = as_data(parse(upper, ["n"]), "n") + "%fm"
-        data["reasons"] = evidence.upper_proof(claim, certificate.upper)
+        data["reasons"] = evidence.upper_proof(terms, certificate.upper)
         theorem = "strict_upper_bound" if claim.strict else "upper_bound"
         proofs.append(f"{theorem} asked {claim.start} upper reasons")
-    return _file(claims.regret_statements(claim), data, proofs)
+    return _file(terms.statements(), data, list(map(_computed, proofs)))
 
 
-def _file(statements: list[str], data: dict[str, str], proofs: list[str]) -> str:
+def _with_parameters(certificate: RegretCertificate, cuts: Cuts) -> str:
+    """Each part of the evidence is a function of n and the parameters."""
+    claim, proof = certificate.claim, certificate.upper
+    terms = claims.Terms(claim, is_ranged=True, order=list(cuts))
+    data, proofs, values = {"asked": evidence.question(terms)}, [], " ".join(terms.names)
+
+    def named(name: str, value: str) -> str:
+        data[name] = value
+        return f"({name} {values})"
+
+    def formula(name: str, text: str) -> str:
+        return named(name, evidence.data(terms, terms.formula(text)))
+
+    if claim.lower is not None:
+        choices = evidence.choices(terms, certificate.families, certificate.witness_splits)
+        tie_free, witnesses = evidence.boolean(claim.tie_free), named("witnesses", choices)
+        if terms.is_unbounded:
+            proofs.append(("no_upper_bound", f"{tie_free} {witnesses} _ _"))
+        else:
+            proofs.append(
+                ("lower_bound", f"{tie_free} {formula('lower', claim.lower)} {witnesses} _")
+            )
+    if isinstance(proof, Sandwich):
+        if claim.strict:
+            raise Rejected("a sandwich does not show a strict bound")
+        rate, low = (evidence.data(terms, x) for x in (proof.rate, proof.low))
+        cases = evidence.splits(proof.splits, [*OUTCOMES, *map(in_evidence, terms.wholes)])
+        upper = formula("upper", str(claim.upper))
+        proofs.append(("sandwich", f"{upper} {rate} {low} {named('cases', cases)}"))
+    elif proof:
+        upper, reasons = formula("upper", str(claim.upper)), evidence.argument(terms, proof)
+        by_weights = f"{upper} {named('reasons', reasons)}"
+        proofs.append(("upper_bound", f"{evidence.boolean(claim.strict)} {by_weights}"))
+        proofs += [("below_bound", f"{by_weights} _")] if claim.strict else []
+    about = f"the_range n [{'; '.join(terms.wholes)}] [{'; '.join(terms.reals)}] (asked {values})"
+    steps = [
+        f"intros {values}. intros.\n    refine ({theorem}_within {about}\n"
+        f"      {arguments} _ _ _); by_computation."
+        for theorem, arguments in proofs
+    ]
+    parts = {f"{name} {terms.binders}": value for name, value in data.items()}
+    parts["the_range"] = evidence.the_range(terms, cuts)
+    return _file(terms.statements(), parts, steps, checker="Parameters")
+
+
+def _computed(proof: str) -> str:
+    """The computation is left to Qed, where Coq's kernel runs it once."""
+    return f"refine ({proof} _). vm_cast_no_check (eq_refl true)."
+
+
+def _file(
+    statements: list[str], data: dict[str, str], steps: list[str], checker: str = "Checker"
+) -> str:
     """The claim comes first, while Definitions.v alone is in scope."""
     claim = " /\\\n  ".join(f"({statement})" for statement in statements)
     definitions = (_WRAPPER.fill(f"Definition {name} := {value}.") for name, value in data.items())
-    # The computation is left to Qed, where Coq's kernel runs it once.
-    steps = [f"refine ({proof} _). vm_cast_no_check (eq_refl true)." for proof in proofs]
+    splitting = "  split." if len(steps) == 2 else "  split; [|split]."
     lines = [
         f"From {ROOT} Require Import Definitions.\n",
         f"Definition claim : Prop :=\n  {claim}.\n",
-        f"From {ROOT} Require Import Certificates.Checker.\n",
+        f"From {ROOT} Require Import Certificates.{checker}.\n",
         *definitions,
         "\nTheorem checked : claim.",
         "Proof.",
-        *(["  split.", *(f"  - {x}" for x in steps)] if len(steps) > 1 else [f"  {steps[0]}"]),
+        *([splitting, *(f"  - {x}" for x in steps)] if len(steps) > 1 else [f"  {steps[0]}"]),
         "Qed.\n",
     ]
     return "\n".join(lines)

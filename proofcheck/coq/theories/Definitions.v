@@ -73,6 +73,8 @@ Definition top (k : R) : rule := fun n P => largest k n (marginal n P).
 Definition mode : rule := fun n P h => forall g, length g = n -> P g <= P h.
 Definition optimal (L : set_loss) : rule :=
   fun n P h => forall g, length g = n -> risk n P L h <= risk n P L g.
+Definition nearly_optimal (slack : R) (L : set_loss) : rule :=
+  fun n P h => forall g, length g = n -> risk n P L h <= risk n P L g + slack.
 
 Definition wins n P i j : R := expect n P (fun y => ind (bit y i) * ind (negb (bit y j))).
 Definition vote n P i j : R :=

@@ -1,58 +1,36 @@
 (* The checks of a certificate for all n, and what each of them proves. A translated certificate
    runs them with vm_compute, and uses nothing else. *)
-From Proofcheck Require Export Certificates.Lower Certificates.Upper Certificates.Questions.
+From Proofcheck Require Export Certificates.Stages Certificates.Upper.
 
 Definition from_start (claim : risk_pairs -> R -> Prop) untied q start bound :=
   forall n, (start <= n)%nat -> claim (risks_of untied q n) (value [INR n] bound).
 
-(** Lower bounds. A level is a formula in n and a stage, and witnesses exceed it at every stage. *)
+(** Lower bounds *)
 
 Definition check_level q tie_free start level (families : list witness_family) : bool :=
   check_question q start && covers start (map family_on families) &&
   forallb (check_family (subject_of q) tie_free level) families.
 
-Lemma level_exceeded {q tie_free start level families n} stage :
+Lemma level_exceeded {q tie_free start level families n} :
   check_level q tie_free start level families = true -> (start <= n)%nat ->
-  exists own rival, risks_of tie_free q n own rival /\
-    let x := value [INR n; INR stage] level in
-    if asks_ratio q then 0 < own /\ 0 <= rival /\ x * rival < own else x < own - rival.
+  exceeds_each_stage q tie_free n level.
 Proof.
   intros [[Sense Cover]%andb_prop Families]%andb_prop N. rewrite forallb_forall in Families.
   destruct (question_sound Sense N) as (Cutoff & Error & Yardstick).
   destruct (covers_sound Cover n N) as (? & (w & <- & Check%Families)%in_map_iff & On).
-  destruct (family_sound _ _ _ _ n stage Check On) as (own & rival & Occur & Risky & Exceeds).
-  exists own, rival. split; [now apply allowed_risks_occur|]. apply Yardstick in Occur.
-  unfold yardstick, excess in *. rewrite ratio_of_subject in *.
-  destruct (asks_ratio q); simpl; [auto | lra].
+  apply each_stage_occurs; eauto. intros stage.
+  exact (family_sound _ _ _ _ n stage Check On (error_is_nonneg _ Error)).
 Qed.
-
-Definition JustBelow bound : formula := apply_to [Var 0] bound - Num 1 / (Num 1 + Var 1).
 
 Theorem lower_bound q tie_free start bound families :
   check_level q tie_free start (JustBelow bound) families = true ->
   from_start (if asks_ratio q then ratio_approaches else excess_approaches) tie_free q start bound.
-Proof.
-  intros Check n N.
-  assert (Stage : forall gap, 0 < gap -> exists stage,
-    value [INR n] bound - gap < value [INR n; INR stage] (JustBelow bound)).
-  { intros gap (c & Close & C%lt_0_INR)%archimed_cor1. exists c. unfold JustBelow. evaluate.
-    cbn [nth]. assert (/ (1 + INR c) <= / INR c) by (apply Rinv_le_contravar; lra). lra. }
-  pose proof (fun stage => level_exceeded stage Check N) as Exceeded.
-  destruct (asks_ratio q); intros gap [stage Close]%Stage;
-    destruct (Exceeded stage) as (own & rival & Occur & Exceeds); cbv zeta in Exceeds;
-    exists own, rival; (split; [easy | nra]).
-Qed.
+Proof. intros Check n N. exact (stages_approach (level_exceeded Check N)). Qed.
 
 Theorem no_upper_bound q tie_free start families :
   asks_ratio q && check_level q tie_free start (Var 1) families = true ->
   forall n, (start <= n)%nat -> ratio_unbounded (risks_of tie_free q n).
-Proof.
-  intros [Ratio Check]%andb_prop n N bound gap Gap.
-  destruct (archimed bound) as [Large _]. pose (stage := Z.to_nat (up bound)).
-  assert (IZR (up bound) <= INR stage) by (rewrite INR_IZR_INZ; apply IZR_le; lia).
-  destruct (level_exceeded stage Check N) as (own & rival & Occur & Exceeds).
-  rewrite Ratio in Exceeds. simpl in Exceeds. exists own, rival. split; [easy | nra].
-Qed.
+Proof. intros [Ratio Check]%andb_prop n N. exact (stages_grow Ratio (level_exceeded Check N)). Qed.
 
 (** Upper bounds *)
 

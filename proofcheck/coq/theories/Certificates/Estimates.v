@@ -11,10 +11,11 @@ Definition run_on {A} score (error : option formula) (decide : decision A) :=
 Definition rule_of (untied : bool) (r : rule_name) : rule :=
   match r with
   | Threshold t e => run_on Marginals e (gives untied (exceeding (value [] t)))
-  | Top score k e => run_on score e (gives untied (largest (IZR k)))
+  | Top score k e => run_on score e (gives untied (largest (value [] k)))
   | Clr => gives untied clr
   | Optimal f => gives untied (optimal (loss_of f))
   | Mode => gives untied mode
+  | Nearly f d => nearly_optimal (value [] d) (loss_of f)
   end.
 
 Lemma by_sign_gives untied n lead h : length h = n -> gives untied by_sign n lead h <->
@@ -48,7 +49,7 @@ Definition has_strict_margins r := match r with Top _ _ _ => false | _ => true e
 Theorem rule_is_allowed untied r n P h : implb untied (has_strict_margins r) = true ->
   length h = n -> rule_of untied r n P h -> allows untied r n P h.
 Proof.
-  intros Strict Hh. destruct r as [t e|score k e| | |]; try easy; cbn [rule_of allows].
+  intros Strict Hh. destruct r as [t e|score k e| | | |]; try easy; cbn [rule_of allows].
   - intros (seen & Output & Near)%run_on_is_near i Hi. unfold exceeding in Output.
     rewrite (gives_through _ by_sign), by_sign_gives in Output by easy.
     generalize (Output i Hi), (Near i Hi). unfold own_margin.
@@ -89,7 +90,7 @@ Qed.
 
 Lemma favoured_are_largest untied score k e n P h : distribution n P -> 0 <= leeway e ->
   length h = n -> allows untied (Top score k e) n P h ->
-  gives untied (largest (IZR k)) n (favouring e (score_of score n P) h) h.
+  gives untied (largest (value [] k)) n (favouring e (score_of score n P) h) h.
 Proof.
   intros D Error Hh [Count Ahead].
   assert (Gaps : ahead untied n (favouring e (score_of score n P) h) 0 h).
@@ -117,7 +118,7 @@ Theorem allowed_is_rule untied r n P h : holds [] (error_goal r) -> distribution
   length h = n -> allows untied r n P h -> rule_of untied r n P h.
 Proof.
   intros Goal D Hh Margins. pose proof (error_is_nonneg r Goal) as Error.
-  destruct r as [t e|score k e| | |]; try easy; cbn [rule_of].
+  destruct r as [t e|score k e| | | |]; try easy; cbn [rule_of].
   - apply (run_on_favouring _ _ _ _ _ h); auto. unfold exceeding.
     rewrite (gives_through _ by_sign), by_sign_gives by easy. intros i Hi.
     generalize (Margins i Hi), (proj2 Goal). unfold own_margin, favouring, Rmin, Rmax.

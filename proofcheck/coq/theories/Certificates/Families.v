@@ -12,12 +12,6 @@ Record witness_family := Family {
 Definition few a g := fst (nth g (odd_ones a) (true, Num 0)).
 Definition odd a g := snd (nth g (odd_ones a) (true, Num 0)).
 Definition fixed_odd a g : nat := match odd a g with Num c => Z.to_nat c | _ => O end.
-Definition minimises r : option formula :=
-  match r with
-  | Optimal f => Some f
-  | Mode => Some ((Var 1 + Var 2) / (Var 1 + Var 2))%fm
-  | _ => None
-  end.
 
 Definition Whole f := Both (Nonneg f) (Equal f (Floor f)).
 
@@ -78,10 +72,10 @@ Definition rule_goal :=
   match its_rule s with
   | Threshold _ _ | Clr => Each groups (fun g =>
       Sign tie_free (Signed (predicts g) (Lead g) + Leeway (error_of (its_rule s))))
-  | Top score k e => Both (Equal (LabelsOf predicts) (Num k))
+  | Top score k e => Both (Equal (LabelsOf predicts) (apply_to [] k))
       (Each groups (fun g => Each groups (fun k => if predicts g && negb (predicts k)
         then Sign tie_free (ScoreOf score g - ScoreOf score k + Num 2 * Leeway e) else Always)))
-  | Optimal _ | Mode => Each (its_atoms w) (fun a =>
+  | Optimal _ | Nearly _ _ | Mode => Each (its_atoms w) (fun a =>
     Each groups (fun g => Equal (here (odd a g)) (Nat (fixed_odd a g))))
   end.
 
@@ -111,7 +105,7 @@ Definition output_goal f (inside outside : nat -> formula) :=
     SizeOf g - (inside g + outside g)]%fm) groups)
     (Either (Each groups (fun g => Equal (if predicts g then outside g else inside g) (Num 0)))
       (Sign tie_free (Mean (fun a => OverHits a inside width (LossAt f a (Total groups inside)))
-        - RiskOf f predicts))).
+        - RiskOf f predicts + Leeway (error_of (its_rule s))))).
 End Goals.
 
 (* The variables are epsilon, and then k and a stage, or else all insides and all outsides. The
@@ -120,11 +114,15 @@ Definition Inside g := Var (S g).
 Definition Outside w g := Var (S (width w + g)).
 Definition AllLabels w := Total (labels (width w)) (fun g => Inside g + Outside w g)%fm.
 
-Definition check_family s tie_free level w : bool :=
+Definition on_its_progression s tie_free level w :=
   let N := Along (family_on w) (Var 1) in
-  everywhere true 2 Leaf (family_goal s tie_free w N (Var 0) (apply_to [N; Var 2] level)) &&
+  family_goal s tie_free w N (Var 0) (apply_to [N; Var 2] level).
+Definition on_its_outputs s tie_free w :=
   match minimises (its_rule s) with
-  | Some f => everywhere true (width w + width w) (on_outputs w)
-                (output_goal tie_free w (AllLabels w) (Var 0) f Inside (Outside w))
-  | None => true
+  | Some f => output_goal s tie_free w (AllLabels w) (Var 0) f Inside (Outside w)
+  | None => Always
   end.
+
+Definition check_family s tie_free level w : bool :=
+  everywhere true 2 Leaf (on_its_progression s tie_free level w) &&
+  everywhere true (width w + width w) (on_outputs w) (on_its_outputs s tie_free w).

@@ -1,8 +1,9 @@
 (* Formulas, their real values, and their normal forms as ratios of polynomials. *)
 From Proofcheck Require Export Certificates.Ratios.
 
+(* A parameter has a place in a list, and a value that no computation looks at. *)
 Inductive formula :=
-  | Var (i : nat) | Num (c : Z)
+  | Var (i : nat) | Num (c : Z) | Par (place : nat) (x : R)
   | Add (a b : formula) | Sub (a b : formula) | Mul (a b : formula) | Div (a b : formula)
   | Max (a b : formula) | Min (a b : formula) | Pow (a : formula) (k : nat) | Floor (a : formula)
   | IfNonneg (condition a b : formula).
@@ -19,6 +20,7 @@ Fixpoint value (env : list R) (f : formula) : R :=
   match f with
   | Var i => nth i env 0
   | Num c => IZR c
+  | Par _ x => x
   | Add a b => value env a + value env b
   | Sub a b => value env a - value env b
   | Mul a b => value env a * value env b
@@ -36,7 +38,7 @@ Fixpoint apply_to (args : list formula) (f : formula) : formula :=
   let go := apply_to args in
   match f with
   | Var i => nth i args (Num 0)
-  | Num c => Num c
+  | Num _ | Par _ _ => f
   | Add a b => go a + go b
   | Sub a b => go a - go b
   | Mul a b => go a * go b
@@ -84,7 +86,7 @@ Qed.
 (** Normal forms. There is none if the coefficients leave open a sign that it depends on. *)
 
 Definition shows strict r := shows_sign strict (sign_part strict r).
-Definition whole (p : poly) := of_poly (node p (Const 0)).
+Definition whole (p : poly) := of_poly (later (S real_variables) p).
 Definition is_floor r p :=
   shows false (ratio_sub r (whole p)) && shows true (ratio_sub (whole (shifted 1 p)) r).
 Definition ratio_floor r :=
@@ -105,6 +107,7 @@ Fixpoint normal (known : list ratio) (f : formula) : option ratio :=
   match f with
   | Var i => Some (nth i known (constant 0))
   | Num c => Some (constant c)
+  | Par _ _ => None
   | Add a b => let* r := go a in let* s := go b in Some (ratio_add r s)
   | Sub a b => let* r := go a in let* s := go b in Some (ratio_sub r s)
   | Mul a b => let* r := go a in if is_zero r then Some r else let* s :=
@@ -119,7 +122,7 @@ Fixpoint normal (known : list ratio) (f : formula) : option ratio :=
   end.
 
 Section Soundness.
-Context (v : nat -> nat).
+Context (v : assignment).
 
 Definition stands_for r (f : R -> R) := small (fun e => represents (point e v) r (f e)).
 
@@ -131,10 +134,10 @@ Lemma difference_sound {r s f g} :
   stands_for r f -> stands_for s g -> stands_for (ratio_sub r s) (fun e => f e - g e).
 Proof. intros F G. apply (small_both F G). intros e. apply sub_sound. Qed.
 
-Lemma whole_sound p : stands_for (whole p) (fun _ => eval (fun i => INR (v i)) p).
+Lemma whole_sound p : stands_for (whole p) (fun _ => eval (fun i => INR (naturals v i)) p).
 Proof.
   apply small_always. intros e _. eapply represents_eq; [apply of_poly_sound|].
-  rewrite eval_node. simpl. ring.
+  apply eval_natural.
 Qed.
 
 Lemma floor_sound r s f : stands_for r f -> ratio_floor r = Some s ->
@@ -145,7 +148,7 @@ Proof.
   apply (shows_sound (difference_sound F (whole_sound _))) in Low.
   apply (shows_sound (difference_sound (whole_sound _) F)) in High.
   apply (small_both (small_both Low High (fun _ => @conj _ _)) (whole_sound p)). intros e.
-  rewrite eval_shifted. destruct (eval_whole p v) as [k ->]. simpl. intros H.
+  rewrite eval_shifted. destruct (eval_whole p (naturals v)) as [k ->]. simpl. intros H.
   now rewrite (floor_eq _ k) by lra.
 Qed.
 
@@ -183,11 +186,12 @@ Hypothesis Known : forall i, stands_for (nth i known (constant 0)) (fun e => nth
 Theorem normal_sound f r : normal known f = Some r -> stands_for r (fun e => value (env e) f).
 Proof using Known.
   revert r.
-  induction f as [i|c|a A b B|a A b B|a A b B|a A b B|a A b B|a A b B|a A k|a A|a A b B c C];
+  induction f as [i|c| |a A b B|a A b B|a A b B|a A b B|a A b B|a A b B|a A k|a A|a A b B c C];
     intros t; cbn [normal value];
     try (destruct (normal known a) as [r|]; [specialize (A r eq_refl) | easy]).
   - now intros [= <-].
   - intros [= <-]. apply small_always. auto using constant_sound.
+  - easy.
   - destruct (normal known b); intros [= <-]. apply (small_both A (B _ eq_refl)).
     auto using add_sound.
   - destruct (normal known b); intros [= <-]. auto using difference_sound.

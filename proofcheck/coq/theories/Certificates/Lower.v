@@ -2,11 +2,22 @@
 From Proofcheck Require Export Certificates.Mixtures.
 
 Lemma minimiser_allowed strict r f n P h : minimises r = Some f -> distribution n P ->
-  length h = n -> gives strict (optimal (loss_of f)) n P h -> allows strict r n P h.
+  length h = n -> 0 <= leeway (error_of r) ->
+  (forall u, length u = n -> u = h \/
+    at_least_0 strict (risk n P (loss_of f) u - risk n P (loss_of f) h + leeway (error_of r))) ->
+  allows strict r n P h.
 Proof.
-  destruct r; intros [= <-] D Hh; [easy|]. cbn [allows]. rewrite !gives_iff. intros [Best Only].
-  split; [now apply mode_minimises_subset|]. intros S g Hg M. apply (Only S g Hg).
-  now apply mode_minimises_subset.
+  intros Min D Hh Slack Others.
+  assert (Exact : error_of r = None -> gives strict (optimal (loss_of f)) n P h).
+  { intros E. rewrite E in Others. cbn [leeway] in Others. apply gives_iff. split.
+    - intros u [->|H%at_least_0_weak]%Others; lra.
+    - intros -> u Hu Best. specialize (Best h Hh). destruct (Others u Hu) as [|H]; [easy|].
+      simpl in H. lra. }
+  destruct r; inversion Min; subst f; cbn [allows]; [auto|..].
+  - apply gives_iff in Exact as [Best Only]; [|easy]. apply gives_iff.
+    split; [now apply mode_minimises_subset|]. intros S g Hg M. apply (Only S g Hg).
+    now apply mode_minimises_subset.
+  - intros u [->|H%at_least_0_weak]%Others; cbn [leeway error_of] in *; lra.
 Qed.
 
 Lemma small_for_lists n m (Q : list nat -> R -> Prop) :
@@ -20,6 +31,9 @@ Proof.
     apply (small_weaken Each). intros e _ G [|k ns] [= L] [Hk Rest]%Forall_cons_iff.
     apply G; auto. apply in_labels. lia.
 Qed.
+
+Lemma seq_from k m : seq k m = map (plus k) (labels m).
+Proof. induction k; [now rewrite map_id|]. now rewrite <- seq_shift, IHk, map_map. Qed.
 
 Section AtOneEpsilon.
 Context (s : subject) (tie_free : bool) (w : witness_family) (n : nat) (epsilon : R).
@@ -92,7 +106,8 @@ Qed.
 Lemma top_sound score k e : its_rule s = Top score k e -> holds env (rule_goal s tie_free w N E) ->
   allows tie_free (Top score k e) n P h.
 Proof using All.
-  unfold rule_goal. intros -> [Count%holds_Equal G]. rewrite (by_values value_LabelsOf) in Count.
+  unfold rule_goal. intros -> [Count%holds_Equal G].
+  rewrite (by_values value_LabelsOf), value_apply in Count.
   split; [easy|]. intros i j Hi Hj A B.
   generalize (holds_Each (holds_Each G _ (own_group i Hi)) _ (own_group j Hj)).
   rewrite <- !bit_predicted, A, B by easy. cbn [andb negb holds value].
@@ -113,11 +128,13 @@ Qed.
 
 Lemma output_sound f u : (fst (family_on w) <= n)%nat -> length u = n ->
   (forall a g, In a (its_atoms w) -> (g < m)%nat -> fixed_odd a g = odd_count n epsilon a g) ->
-  holds (epsilon :: map INR (output_counts u)) (output_goal tie_free w (AllLabels w)
-    (Var 0) f Inside (Outside w)) ->
-  u = h \/ at_least_0 tie_free (risk n P (loss_of f) u - risk n P (loss_of f) h).
+  (value (map INR (output_counts u)) (SumOf (m + m)) = INR n ->
+   holds (epsilon :: map INR (output_counts u))
+     (output_goal s tie_free w (AllLabels w) (Var 0) f Inside (Outside w))) ->
+  u = h \/ at_least_0 tie_free
+    (risk n P (loss_of f) u - risk n P (loss_of f) h + leeway (error_of (its_rule s))).
 Proof using W.
-  clear IsN IsE env N E s. intros Start Hu Fixed G. set (at_u := epsilon :: _) in G.
+  clear IsN IsE env N E. intros Start Hu Fixed G. set (at_u := epsilon :: _) in G.
   assert (In_ : forall g, (g < m)%nat -> value at_u (Inside g)
     = count n (fun i => owned owner g i && bit u i)).
   { intros g Hg. unfold at_u, output_counts. cbn [Inside value nth].
@@ -133,7 +150,10 @@ Proof using W.
     rewrite (sum_of_groups n m owner (all_owned _ _ _ _ W) (fun _ => 1)). termwise g Hg.
     cbn [value].
     rewrite In_, Out, <- count_split by easy. ring. }
-  destruct (holds_Unless G) as [Same|Risk].
+  assert (Sum : value (map INR (output_counts u)) (SumOf (m + m)) = INR n).
+  { rewrite <- All. unfold SumOf, AllLabels, labels at 1. rewrite !value_Total, seq_app, sum_app.
+    cbn [value]. rewrite sum_add. f_equal. cbn [plus]. now rewrite seq_from, sum_map. }
+  destruct (holds_Unless (G Sum)) as [Same|Risk].
   - intros x [<-|(g & Hg%in_labels & Hx)%in_flat_map].
     + cbn [value]. rewrite value_Nat, All. apply le_INR in Start. lra.
     + destruct Hx as [<-|[<-|[]]]; cbn [value];
@@ -148,53 +168,47 @@ Proof using W.
       try now apply W.
     + specialize (Some (fun j => negb (bit u j)) (f_equal negb B)). simpl. lra.
     + specialize (Some (bit u) B). simpl. lra.
-  - right. cbn [holds value] in Risk.
+  - right. cbn [holds value] in Risk. rewrite value_Leeway in Risk.
     now rewrite (value_output_risk w n epsilon owner W at_u _ (Var 0) All eq_refl f u),
       (value_RiskOf w n epsilon owner W at_u _ (Var 0) All eq_refl) in Risk.
 Qed.
 
 Lemma minimiser_sound f : (fst (family_on w) <= n)%nat -> minimises (its_rule s) = Some f ->
-  holds env (rule_goal s tie_free w N E) ->
+  0 <= leeway (error_of (its_rule s)) -> holds env (rule_goal s tie_free w N E) ->
   (forall ns, length ns = (m + m)%nat -> Forall (fun k => k <= n)%nat ns ->
-    holds (epsilon :: map INR ns) (output_goal tie_free w (AllLabels w) (Var 0) f Inside
-      (Outside w))) ->
+    value (map INR ns) (SumOf (m + m)) = INR n ->
+    holds (epsilon :: map INR ns) (on_its_outputs s tie_free w)) ->
   allows tie_free (its_rule s) n P h.
 Proof using All.
-  intros Start Min G Outputs. pose proof (mixture_distribution _ _ _ _ W) as D.
-  assert (Hh : length h = n) by apply tabulate_length.
-  assert (Others : forall u, length u = n -> u
-    = h \/ at_least_0 tie_free (risk n P (loss_of f) u - risk n P (loss_of f) h)).
-  { intros u Hu. apply output_sound; auto.
-    - intros a g Ha Hg. apply INR_eq. rewrite (odd_whole _ _ _ _ W),
-        <- (value_here n epsilon env N E), <- (value_Nat env) by easy.
-      symmetry. apply holds_Equal. apply in_labels in Hg. unfold rule_goal in G.
-      destruct (its_rule s); try easy; apply (holds_Each (holds_Each G a Ha) g Hg).
-    - apply Outputs; unfold output_counts; [now rewrite app_length, !map_length, labels_length|].
-      apply Forall_app. split; apply Forall_map, Forall_forall; intros g _; apply INR_le;
-        rewrite size_count; apply count_range. }
-  apply (minimiser_allowed _ _ f); auto. apply gives_iff. split.
-  - intros u [->|H%at_least_0_weak]%Others; lra.
-  - intros T u Hu Best. specialize (Best h Hh).
-    destruct (Others u Hu) as [|H]; [easy|]. rewrite T in H. simpl in H. lra.
+  intros Start Min Slack G Outputs. unfold on_its_outputs in Outputs. rewrite Min in Outputs.
+  apply (minimiser_allowed _ _ f);
+    [easy | now apply mixture_distribution | apply tabulate_length | easy|].
+  intros u Hu. apply output_sound; auto.
+  - intros a g Ha Hg. apply INR_eq. rewrite (odd_whole _ _ _ _ W),
+      <- (value_here n epsilon env N E), <- (value_Nat env) by easy.
+    symmetry. apply holds_Equal. apply in_labels in Hg. unfold rule_goal in G.
+    destruct (its_rule s); try easy; apply (holds_Each (holds_Each G a Ha) g Hg).
+  - apply Outputs; unfold output_counts; [now rewrite app_length, !map_length, labels_length|].
+    apply Forall_app. split; apply Forall_map, Forall_forall; intros g _; apply INR_le;
+      rewrite size_count; apply count_range.
 Qed.
 End AtOneEpsilon.
 
-Theorem family_sound s tie_free level w n stage :
-  check_family s tie_free level w = true -> on (family_on w) n ->
+Definition beats_the_others s tie_free w n e : Prop :=
+  forall ns, length ns = (width w + width w)%nat -> Forall (fun k => k <= n)%nat ns ->
+    value (map INR ns) (SumOf (width w + width w)) = INR n ->
+    holds (e :: map INR ns) (on_its_outputs s tie_free w).
+Definition exceeded s tie_free n (level : R) : Prop :=
   exists own rival, allowed tie_free s n own rival /\ (is_ratio s = true -> 0 < own) /\
-    value [INR n; INR stage] level * yardstick s rival < excess s own rival.
+    level * yardstick s rival < excess s own rival.
+
+Lemma witness_sound s tie_free level w n k stage e :
+  n = (fst (family_on w) + snd (family_on w) * k)%nat -> 0 <= leeway (error_of (its_rule s)) ->
+  holds [e; INR k; INR stage] (on_its_progression s tie_free level w) ->
+  beats_the_others s tie_free w n e -> exceeded s tie_free n (value [INR n; INR stage] level).
 Proof.
-  intros [Check Outputs]%andb_prop [k On].
-  assert (Rivals : small (fun e => forall f, minimises (its_rule s) = Some f ->
-    forall ns, length ns = (width w + width w)%nat -> Forall (fun k => k <= n)%nat ns ->
-      holds (e :: map INR ns) (output_goal tie_free w (AllLabels w) (Var 0) f Inside (Outside w)))).
-  { destruct minimises; [|now apply small_always].
-    apply (small_weaken (small_for_lists n _ _ (everywhere_sound Outputs))).
-    now intros e _ H ? [= <-]. }
-  destruct (small_witness (small_both (everywhere_sound Check [k; stage] eq_refl) Rivals
-    (fun _ => @conj _ _)))
-    as (e & (Groups & Atoms & Given & Rule & Rival & Risky & Exceeds) & Others).
-  set (env := _ ++ _) in *. set (N := Along _ _) in *.
+  intros On Slack (Groups & Atoms & Given & Rule & Rival & Risky & Exceeds) Others.
+  set (env := [e; _; _]) in *. set (N := Along _ _) in *.
   assert (IsN : value env N = INR n) by (rewrite On; now apply value_Along).
   assert (IsE : value env (Var 0) = e) by easy.
   destruct (groups_exist w n e env N _ IsN IsE Groups Atoms) as (owner & W).
@@ -215,4 +229,14 @@ Proof.
   - cbn [holds at_least_0 value] in Exceeds.
     rewrite value_Excess, value_Yardstick, value_apply in Exceeds. cbn [map] in Exceeds.
     rewrite IsN in Exceeds. change (value env (Var 2)) with (INR stage) in Exceeds. lra.
+Qed.
+
+Theorem family_sound s tie_free level w n stage :
+  check_family s tie_free level w = true -> on (family_on w) n ->
+  0 <= leeway (error_of (its_rule s)) -> exceeded s tie_free n (value [INR n; INR stage] level).
+Proof.
+  intros [Check Outputs]%andb_prop [k On] Slack.
+  destruct (small_witness (small_both (everywhere_sound Check [k; stage] eq_refl)
+    (small_for_lists n _ _ (everywhere_sound Outputs)) (fun _ => @conj _ _))) as (e & G & Others).
+  apply (witness_sound _ _ _ w n k stage e On Slack G). intros ns L Few _. now apply Others.
 Qed.

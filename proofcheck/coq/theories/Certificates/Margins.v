@@ -53,11 +53,12 @@ Definition Margin s m : formula :=
     Leads rule p (group p r) + Leeway (error_of rule) * Labels (group p r)
   | Over r r', Top score _ e => Gaps score (group true r) (group false r')
     + Num 2 * Leeway e * (Labels (group true r) * Labels (group false r'))
-  | Beats U, Optimal f => LossOf f U - LossOf f predicted
-  | BeatsFlipping U p r, Optimal f =>
+  | Beats U, (Optimal f | Nearly f _) as rule =>
+    LossOf f U - LossOf f predicted + Leeway (error_of rule)
+  | BeatsFlipping U p r, (Optimal f | Nearly f _) as rule =>
     let step := Signed (negb (U p r)) (Num 1) in
     Relevant (group p r) * Flipped f U step true + Irrelevant (group p r) * Flipped f U step false
-    - Labels (group p r) * LossOf f predicted
+    - Labels (group p r) * (LossOf f predicted - Leeway (error_of rule))
   | Assumed place G, _ =>
     match nth_error (its_given s) place with
     | Some (Condition Marginal _ _ as c) => Room c (Relevant G) (Labels G)
@@ -205,7 +206,7 @@ Proof using Possible.
   pose proof (proj1 Possible) as D. set (A := member (group p r)).
   rewrite (sum_ext _ _ (fun i => sign_of p * (ind (A i) * lead (its_rule s) n P i))).
   2: { intros i _. destruct (A i) eqn:E; [apply in_group in E as [-> _]|]; simpl; ring. }
-  unfold Leads. destruct (its_rule s) as [t| | | |]; try easy; intros _; cbn [lead].
+  unfold Leads. destruct (its_rule s) as [t| | | | |]; try easy; intros _; cbn [lead].
   - erewrite expect_ext by (intros; evaluate; reflexivity). fold A. rewrite mean_room by easy.
     termwise i Hi. lra.
   - rewrite sum_scale, summed_clr_leads, <- mean_relevant, <- expect_count.
@@ -268,6 +269,39 @@ Proof.
   f_equal; destruct (bit y k), (member U k); cbn [andb negb ind sign_of]; ring.
 Qed.
 
+Lemma beats_sound f U : minimises (its_rule s) = Some f ->
+  0 <= mean (LossOf f U - LossOf f predicted + Leeway (error_of (its_rule s))).
+Proof using Possible.
+  intros Min. cbn [value]. rewrite expect_add, expect_sub.
+  rewrite (expect_ext _ _ _ _ (fun y _ => value_LossOf n h g y f U _ (bit_tabulate n (member U)))).
+  rewrite (expect_ext _ _ _ _ (fun y _ => value_LossOf n h g y f predicted h (fun _ _ => eq_refl))).
+  rewrite (expect_ext _ _ _ _ (fun y _ => value_Leeway _ _)), (expect_const (proj1 Possible)).
+  apply (nearly_least Possible Min), tabulate_length.
+Qed.
+
+Lemma flips_sound f U p r : minimises (its_rule s) = Some f ->
+  let step := Signed (negb (U p r)) (Num 1) in
+  0 <= mean (Relevant (group p r) * Flipped f U step true
+    + Irrelevant (group p r) * Flipped f U step false
+    - Labels (group p r) * (LossOf f predicted - Leeway (error_of (its_rule s)))).
+Proof using Possible.
+  intros Min. cbv zeta. pose (flip k := tabulate n (update (member U) k (negb (member U k)))).
+  rewrite (expect_ext _ _ _ (fun y => sum (labels n) (fun k => ind (member (group p r) k) *
+    (loss_on n (loss_of f) y (flip k) - loss_on n (loss_of f) y h
+     + leeway (error_of (its_rule s)))))).
+  - rewrite expect_sum. termwise k Hk.
+    rewrite expect_scale, expect_add, expect_sub, (expect_const (proj1 Possible)).
+    apply Rmult_le_pos; [apply ind_range | apply (nearly_least Possible Min), tabulate_length].
+  - intros y _. cbn [value]. rewrite value_Relevant, value_Irrelevant, value_Labels, value_Leeway,
+      (value_LossOf _ _ _ _ _ _ h) by easy.
+    unfold count. rewrite <- !sum_scale_r, <- sum_add, <- sum_sub. termwise k Hk.
+    destruct (member (group p r) k) eqn:E; [|cbn [andb ind]; ring].
+    apply in_group in E as [<- <-].
+    unfold flip. rewrite <- value_Flipped by easy.
+    change (U (bit h k) (bit g k)) with (member U k).
+    destruct (bit y k); cbn [andb negb ind]; ring.
+Qed.
+
 Theorem margin_sound m : 0 <= mean (Margin s m).
 Proof using Possible.
   pose proof Possible as (D & _ & Hh & Rule).
@@ -275,33 +309,13 @@ Proof using Possible.
   destruct m as [p r|r r'|U|U p r|place G].
   - destruct (by_label (its_rule s)) eqn:L; [|unfold Margin; now destruct (its_rule s)].
     eapply Rle_trans; [|now apply label_margin]. apply sum_nonneg. intros. now apply label_terms.
-  - unfold Margin. destruct (its_rule s) as [|score k e| | |]; try easy. cbn [value].
+  - unfold Margin. destruct (its_rule s) as [|score k e| | | |]; try easy. cbn [value].
     rewrite expect_add, mean_gaps. erewrite expect_ext by (intros; evaluate; reflexivity).
     rewrite (expect_const D), count_times_count, <- square_add. termwise i Hi. termwise j Hj.
     destruct (member (group true r) i) eqn:A, (member (group false r') j) eqn:B; simpl; try lra.
     apply in_group in A as [A _], B as [B _]. generalize (proj2 Rule i j Hi Hj A B). simpl. lra.
-  - unfold Margin. destruct (its_rule s) as [| | |f|]; try easy. cbn [value]. rewrite expect_sub.
-    rewrite (expect_ext _ _ _ _ (fun y _ =>
-      value_LossOf n h g y f U _ (bit_tabulate n (member U)))).
-    rewrite (expect_ext _ _ _ _ (fun y _ => value_LossOf n h g y f predicted h (fun _ _ =>
-      eq_refl))).
-    apply Rge_le, Rge_minus, Rle_ge, Rule, tabulate_length.
-  - unfold Margin. destruct (its_rule s) as [| | |f|]; try easy.
-    pose (flip k := tabulate n (update (member U) k (negb (member U k)))).
-    rewrite (expect_ext _ _ _ (fun y => sum (labels n) (fun k =>
-      ind (member (group p r) k) * (loss_on n (loss_of f) y (flip k)
-        - loss_on n (loss_of f) y h)))).
-    + rewrite expect_sum. termwise k Hk. rewrite expect_scale, expect_sub.
-      apply Rmult_le_pos; [apply ind_range | apply Rge_le, Rge_minus, Rle_ge, Rule,
-        tabulate_length].
-    + intros y _. cbn [value]. rewrite value_Relevant, value_Irrelevant, value_Labels,
-        (value_LossOf _ _ _ _ _ _ h) by easy.
-      unfold count. rewrite <- !sum_scale_r, <- sum_add, <- sum_sub. termwise k Hk.
-      destruct (member (group p r) k) eqn:E; [|cbn [andb ind]; ring].
-      apply in_group in E as [<- <-].
-      unfold flip. rewrite <- value_Flipped by easy.
-      change (U (bit h k) (bit g k)) with (member U k).
-      destruct (bit y k); cbn [andb negb ind]; ring.
+  - generalize (fun f => beats_sound f U). unfold Margin. destruct (its_rule s); auto.
+  - generalize (fun f => flips_sound f U p r). unfold Margin. destruct (its_rule s); auto.
   - unfold Margin. destruct nth_error as [c|] eqn:C; [|easy].
     apply nth_error_In, (assumed _ Possible) in C. destruct c as [[] side t]; [..|easy];
       erewrite expect_ext by (intros; evaluate; reflexivity).

@@ -122,30 +122,47 @@ Qed.
 
 (** Signs *)
 
-Definition point (e : R) (v : nat -> nat) (i : nat) : R := match i with O => e | S j =>
-  INR (v j) end.
+(* After epsilon come so many positive real variables, and then the natural ones. *)
+Definition real_variables := 6%nat.
+Record assignment := Assignment { reals : nat -> posreal; naturals : nat -> nat }.
+Definition numbers v i : R :=
+  if i <? real_variables then reals v i else INR (naturals v (i - real_variables)).
+Definition point (e : R) v (i : nat) : R := match i with O => e | S j => numbers v j end.
+
+Lemma numbers_nonneg v i : 0 <= numbers v i.
+Proof. unfold numbers. destruct (_ <? _); [left; apply cond_pos | apply pos_INR]. Qed.
 
 Fixpoint no_negative p : bool :=
   match p with Const c => (0 <=? c)%Z | Node a b => if no_negative a then no_negative b
     else false end.
-Fixpoint constant_term p : Z := match p with Const c => c | Node a _ => constant_term a end.
+
+(* Some term in the first r variables alone has a positive coefficient. *)
+Fixpoint has_positive_term r p : bool :=
+  match p, r with
+  | Const c, _ => (0 <? c)%Z
+  | Node a _, O => has_positive_term O a
+  | Node a b, S fewer => if has_positive_term fewer a then true else has_positive_term r b
+  end.
 
 (* The lowest power of epsilon that is not 0 decides. *)
 Fixpoint shows_sign (strict : bool) p : bool :=
   match p with
   | Const c => if strict then (0 <? c)%Z else (0 <=? c)%Z
-  | Node a b => no_negative a && ((0 <? constant_term a)%Z || shows_sign strict b)
+  | Node a b => no_negative a && (has_positive_term real_variables a || shows_sign strict b)
   end.
 
 Definition at_least_0 (strict : bool) (x : R) : Prop := if strict then 0 < x else 0 <= x.
 
-Lemma above_constant_term p x :
-  (forall i, 0 <= x i) -> no_negative p = true -> 0 <= IZR (constant_term p) <= eval x p.
+Lemma no_negative_sound p : forall r x, (forall i, at_least_0 (i <? r) (x i)) ->
+  no_negative p = true -> at_least_0 (has_positive_term r p) (eval x p).
 Proof.
-  revert x. induction p; simpl; intros x X.
-  - intros H%Z.leb_le%IZR_le. lra.
-  - intros [A B]%andb_prop. specialize (IHp1 _ (fun i => X (S i)) A). specialize (IHp2 x X B).
-    specialize (X O). nra.
+  induction p as [c|a A b B]; intros r x X; cbn [no_negative eval has_positive_term].
+  - intros H%Z.leb_le. destruct (0 <? c)%Z eqn:E; [apply IZR_lt | apply IZR_le]; lia.
+  - intros [Ha Hb]%andb_prop. specialize (B r x X Hb). pose proof (X O) as First.
+    assert (Later : forall i, at_least_0 (i <? pred r) (x (S i)))
+      by (intros i; generalize (X (S i)); now destruct r).
+    specialize (A _ _ Later Ha). destruct r; cbn [pred] in A;
+      destruct (has_positive_term _ a), (has_positive_term _ b); simpl in *; nra.
 Qed.
 
 Lemma bounded_below p v : exists m, 0 < m /\ forall e, 0 < e < 1 -> - m <= eval (point e v) p.
@@ -154,23 +171,22 @@ Proof.
     lra).
   induction p as [c|a _ b (m & M & IH)].
   - exists (Rabs (IZR c) + 1). destruct (G (IZR c)). simpl. split; intros; lra.
-  - pose (r := eval (fun i => INR (v i)) a). exists (Rabs r + m). destruct (G r). split; [lra|].
+  - pose (r := eval (fun i => numbers v i) a). exists (Rabs r + m). destruct (G r). split; [lra|].
     intros e E. specialize (IH e E). simpl. fold r. nra.
 Qed.
 
 Lemma shows_sign_sound strict p v :
   shows_sign strict p = true -> small (fun e => at_least_0 strict (eval (point e v) p)).
 Proof.
-  induction p as [c|a _ b IH]; simpl.
+  induction p as [c|a _ b IH]; cbn [shows_sign eval point].
   - intros H. apply small_always. intros. destruct strict; [apply IZR_lt | apply IZR_le]; lia.
-  - intros [A H]%andb_prop. apply (above_constant_term a (fun i => INR (v i))) in A;
-      auto using pos_INR.
-    apply orb_prop in H as [H%Z.ltb_lt|H%IH].
-    + assert (1 <= IZR (constant_term a)) by (apply IZR_le; lia).
-      destruct (bounded_below b v) as (m & M & Bound). exists (/ (m + 1)).
-      assert (/ (m + 1) * (m + 1) = 1) by (field; lra). split; [nra|]. intros e E.
-      specialize (Bound e ltac:(nra)). destruct strict; simpl; nra.
-    + apply (small_weaken H). destruct strict; simpl; intros; nra.
+  - intros [A H]%andb_prop. apply (no_negative_sound a real_variables (fun i => numbers v i)) in A.
+    2: { intros i. unfold numbers. destruct (_ <? _); [apply cond_pos | apply pos_INR]. }
+    set (first := eval _ a) in *. destruct has_positive_term; simpl in A.
+    + destruct (bounded_below b v) as (m & M & Bound). exists (first / (m + first)).
+      assert (first / (m + first) * (m + first) = first) by (field; lra). split; [nra|].
+      intros e E. specialize (Bound e ltac:(nra)). destruct strict; simpl; nra.
+    + apply (small_weaken (IH H)). destruct strict; simpl; intros; nra.
 Qed.
 
 Lemma positive_terms_above p x :
@@ -190,4 +206,18 @@ Proof.
   revert v. induction p; intros v; simpl; [eauto|].
   destruct (IHp1 (fun i => v (S i))) as [a ->], (IHp2 v) as [b ->].
   exists (a + Z.of_nat (v O) * b)%Z. now rewrite plus_IZR, mult_IZR, INR_IZR_INZ.
+Qed.
+
+(* The same polynomial in later variables, and the part of one that is free of the first. *)
+Fixpoint later r p := match r with O => p | S k => node (later k p) (Const 0) end.
+Fixpoint without r p := match r, p with S k, Node a _ => without k a | _, _ => p end.
+
+Lemma eval_later r p : forall x, eval x (later r p) = eval (fun i => x (r + i)%nat) p.
+Proof. induction r; intros; [easy|]. cbn [later]. rewrite eval_node, IHr. simpl. ring. Qed.
+
+Lemma eval_natural e v p :
+  eval (point e v) (later (S real_variables) p) = eval (fun i => INR (naturals v i)) p.
+Proof.
+  rewrite eval_later. f_equal. extensionality i. unfold point, numbers. simpl.
+  now rewrite Nat.sub_0_r.
 Qed.

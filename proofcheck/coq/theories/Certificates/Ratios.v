@@ -225,10 +225,10 @@ Proof.
 Qed.
 End AtAPoint.
 
-(* A guess at the whole part: each coefficient rounded down, in the variables after epsilon. *)
+(* A guess at the whole part: each coefficient rounded down, in the natural variables. *)
 Definition whole_part r : poly :=
-  match below r, map_coefficients (fun c => c / Zpos (Qden (scale r)))%Z (numerator r) with
-  | [], Node a _ => a
-  | [], Const c => Const c
-  | _, _ => Const 0
+  match below r with
+  | [] => without (S real_variables)
+    (map_coefficients (fun c => c / Zpos (Qden (scale r)))%Z (numerator r))
+  | _ => Const 0
   end.

@@ -70,7 +70,7 @@ Fixpoint shown known g : bool :=
   end.
 
 Section AtALeaf.
-Context (v : nat -> nat) (known : list ratio) (env : R -> list R).
+Context (v : assignment) (known : list ratio) (env : R -> list R).
 Hypothesis Known : forall i, stands_for v (nth i known (constant 0)) (fun e => nth i (env e) 0).
 
 Lemma most_lacking_sound terms r : most_lacking known terms = Some r -> small (fun e =>
@@ -89,7 +89,7 @@ Proof using Known.
   - apply (normal_sound v known env Known) in F.
     apply (small_weaken (small_both Rest F (fun _ => @conj _ _))).
     intros e E [[(most & M & L) Ways] S].
-    apply positive_terms_sound in S as (part & S & Above); [|intros []; simpl; auto using pos_INR;
+    apply positive_terms_sound in S as (part & S & Above); [|intros []; simpl; auto using numbers_nonneg;
       lra].
     eexists. split; [apply add_sound; [apply mul_sound|]; eassumption|]. intros N.
     specialize (L (fun t Ht => N t (or_intror Ht))). specialize (N _ (or_introl eq_refl)).
@@ -164,27 +164,51 @@ Proof.
   destruct r; unfold rewritten, update; destruct (i =? _); now rewrite ?eval_add, ?plus_INR, ?H.
 Qed.
 
-(* The goal's variables are epsilon, if it is asked for, and then m natural numbers. *)
-Definition everywhere (with_epsilon : bool) m s g : bool :=
-  at_leaves (fun path =>
-    let ps := polys_at path (fun i => variable (S i)) in
-    shown (map of_poly ((if with_epsilon then [variable 0] else []) ++ map ps (labels m))) g) [] s.
+Lemma map_nth_labels {A} (xs : list A) d : map (fun i => nth i xs d) (labels (length xs)) = xs.
+Proof.
+  induction xs; [easy|]. cbn [length]. rewrite labels_first. simpl. now rewrite map_map, IHxs.
+Qed.
 
-Theorem everywhere_sound {with_epsilon m s g} : everywhere with_epsilon m s g = true ->
+(* The goal's variables are epsilon, if it is asked for, m natural numbers and r positive reals. *)
+Definition with_reals r (with_epsilon : bool) m s g : bool :=
+  (r <=? real_variables) && at_leaves (fun path =>
+    let ps := polys_at path (fun i => later (S real_variables) (variable i)) in
+    shown (map of_poly ((if with_epsilon then [variable 0] else []) ++ map ps (labels m)
+      ++ map (fun i => variable (S i)) (labels r))) g) [] s.
+Definition everywhere := with_reals 0.
+
+Theorem with_reals_sound {r with_epsilon m s g} : with_reals r with_epsilon m s g = true ->
+  forall ns (xs : list posreal), length ns = m -> length xs = r ->
+    small (fun e => holds ((if with_epsilon then [e] else []) ++ map INR ns ++ map pos xs) g).
+Proof.
+  intros [Few%Nat.leb_le H]%andb_prop ns xs <- <-.
+  destruct (leaves_cover _ _ _ H (fun i => nth i ns O)) as (leaf & v & T & Same).
+  revert T. apply (shown_sound (Assignment (fun i => nth i xs (mkposreal 1 Rlt_0_1)) v)).
+  intros i. apply small_always. intros e _.
+  change (constant 0) with (of_poly (Const 0)). rewrite map_nth.
+  eapply represents_eq; [apply of_poly_sound|]. rewrite <- (map_nth (eval _)), !map_app, !map_map.
+  do 2 f_equal; [destruct with_epsilon; simpl; f_equal; ring | f_equal].
+  - rewrite <- (map_nth_labels ns O) at 2. rewrite map_map. apply map_ext. intros j.
+    rewrite (polys_at_sound _ _ _ v), <- Same; [easy|]. intros.
+    now rewrite eval_natural, eval_variable.
+  - etransitivity; [|apply f_equal, (map_nth_labels xs (mkposreal 1 Rlt_0_1))]. rewrite map_map.
+    apply map_ext_in. intros j Hj%in_labels. rewrite eval_variable. unfold point, numbers.
+    now rewrite (proj2 (Nat.ltb_lt _ _)) by lia.
+Qed.
+
+Corollary everywhere_sound {with_epsilon m s g} : everywhere with_epsilon m s g = true ->
   forall ns, length ns = m ->
     small (fun e => holds ((if with_epsilon then [e] else []) ++ map INR ns) g).
-Proof.
-  intros H ns <-. destruct (leaves_cover _ _ _ H (fun i => nth i ns O)) as (leaf & v & T & Same).
-  revert T. apply (shown_sound v). intros i. apply small_always. intros e _.
-  change (constant 0) with (of_poly (Const 0)). rewrite map_nth.
-  eapply represents_eq; [apply of_poly_sound|]. rewrite <- (map_nth (eval _)), map_app, map_map.
-  do 2 f_equal; [destruct with_epsilon; simpl; f_equal; ring|].
-  rewrite (map_ext _ (fun i => INR (nth i ns O))).
-  - clear. induction ns; [easy|]. cbn [length]. rewrite labels_first. simpl.
-    now rewrite map_map, IHns.
-  - intros j. rewrite (polys_at_sound _ _ _ v), <- Same; [easy|]. intros. now rewrite eval_variable.
-Qed.
+Proof. intros H ns L. rewrite <- (app_nil_r (map INR ns)). exact (with_reals_sound H ns [] L eq_refl). Qed.
 
 Corollary everywhere_holds {m s g} :
   everywhere false m s g = true -> forall ns, length ns = m -> holds (map INR ns) g.
 Proof. intros H ns L. now destruct (small_witness (everywhere_sound H ns L)). Qed.
+
+(* A goal holds for all m natural numbers whose sum is n. *)
+Definition SumOf m := Total (labels m) Var.
+Definition for_sums n m g : Prop :=
+  forall ns, length ns = m -> value (map INR ns) (SumOf m) = INR n -> holds (map INR ns) g.
+
+Lemma everywhere_for_sums n {m s g} : everywhere false m s g = true -> for_sums n m g.
+Proof. intros H ns L _. exact (everywhere_holds H ns L). Qed.

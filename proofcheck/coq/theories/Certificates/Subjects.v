@@ -6,8 +6,8 @@ From Proofcheck Require Export Basics.Rules Certificates.Progressions.
 Inductive score_name := Marginals | Shares.
 Inductive rule_name :=
   | Threshold (level : formula) (error : option formula)
-  | Top (score : score_name) (k : Z) (error : option formula)
-  | Clr | Optimal (loss : formula) | Mode.
+  | Top (score : score_name) (k : formula) (error : option formula)
+  | Clr | Optimal (loss : formula) | Mode | Nearly (loss slack : formula).
 Inductive quantity := Marginal | Cardinality | Size.
 Record condition := Condition { about : quantity; at_least : bool; level : formula }.
 Record subject := Subject {
@@ -29,7 +29,14 @@ Definition Scored score (bits relevant : formula) : formula :=
 
 Definition leeway (error : option formula) := match error with Some d => value [] d | None => 0 end.
 Definition Leeway error := match error with Some d => apply_to [] d | None => Num 0 end.
-Definition error_of r := match r with Threshold _ e | Top _ _ e => e | _ => None end.
+Definition error_of r :=
+  match r with Threshold _ e | Top _ _ e => e | Nearly _ d => Some d | _ => None end.
+Definition minimises r : option formula :=
+  match r with
+  | Optimal f | Nearly f _ => Some f
+  | Mode => Some ((Var 1 + Var 2) / (Var 1 + Var 2))%fm
+  | _ => None
+  end.
 
 Lemma value_Leeway env error : value env (Leeway error) = leeway error.
 Proof. destruct error; [apply value_apply | easy]. Qed.
@@ -52,9 +59,11 @@ Definition ahead strict n (score : nat -> R) room h : Prop :=
 Definition allows (strict : bool) (r : rule_name) : rule := fun n P h =>
   match r with
   | Threshold _ _ | Clr => forall i, (i < n)%nat -> at_least_0 strict (own_margin r n P h i)
-  | Top score k e => count n (bit h) = IZR k /\ ahead strict n (score_of score n P) (2 * leeway e) h
+  | Top score k e =>
+    count n (bit h) = value [] k /\ ahead strict n (score_of score n P) (2 * leeway e) h
   | Optimal f => gives strict (optimal (loss_of f)) n P h
   | Mode => gives strict mode n P h
+  | Nearly f d => nearly_optimal (value [] d) (loss_of f) n P h
   end.
 
 Lemma at_least_0_weak strict x : at_least_0 strict x -> 0 <= x.
@@ -107,6 +116,15 @@ Proof. unfold meets. destruct (at_least c); simpl; lra. Qed.
 
 Lemma assumed {s n P h} c : possible_for s n P h -> In c (its_given s) -> assumption_of c n P.
 Proof. intros (_ & G & _) I. rewrite Forall_forall in G. now apply G, in_map. Qed.
+
+Lemma nearly_least {s n P h f} : possible_for s n P h -> minimises (its_rule s) = Some f ->
+  forall u, length u = n ->
+    0 <= risk n P (loss_of f) u - risk n P (loss_of f) h + leeway (error_of (its_rule s)).
+Proof.
+  intros (D & _ & Hh & Rule) Min u Hu. destruct (its_rule s); inversion Min; subst f; simpl in Rule;
+    [|apply mode_minimises_subset in Rule; [change (loss_of _) with subset|easy..]|];
+    specialize (Rule u Hu); simpl; lra.
+Qed.
 
 (** The risks that occur. Either measure is the [excess] in units of the [yardstick]. *)
 

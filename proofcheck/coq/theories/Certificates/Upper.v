@@ -40,7 +40,7 @@ Definition wrong_size : list formula := map (fun c =>
   end)%fm (its_given s).
 Definition wrong_count : list formula :=
   match its_rule s with
-  | Top _ k _ => [Labels predicted - Num k; Num k - Labels predicted]%fm
+  | Top _ k _ => [Labels predicted - apply_to [] k; apply_to [] k - Labels predicted]%fm
   | _ => []
   end.
 Definition wrong_rival : list formula := if same_count s
@@ -66,12 +66,14 @@ Definition near_goal := Unless (map AtMode obstacles)
   (Both (Each (weights a) (fun w => Nonneg (AtMode (Weight (snd w)))))
     (Both (Sign strict (AtMode Slack)) (Outweighs (AtMode Slack) near_terms))).
 
-Definition check_piece : bool :=
-  shown_along (piece_on p) true (bound_bottom p) &&
+(* Each goal has its number of variables, and its splits. *)
+Definition piece_goals : list (nat * splits * goal) :=
   match its_rule s with
-  | Mode => everywhere false 8 (on_counts a) far_goal && everywhere false 4 (on_sizes a) near_goal
-  | r => implb strict (by_label r) && everywhere false 8 (on_counts a) plain_goal
-  end.
+  | Mode => [(8, on_counts a, far_goal); (4, on_sizes a, near_goal)]
+  | r => [(8, on_counts a, if implb strict (by_label r) then plain_goal else Never)]
+  end%nat.
+Definition check_piece : bool := shown_along (piece_on p) true (bound_bottom p) &&
+  forallb (fun '(m, cases, g) => everywhere false m cases g) piece_goals.
 
 Context {n P h} (g : labelling) (Possible : possible_for s n P h) (On : on (piece_on p) n).
 Context (Rival : may_rival s n h g).
@@ -84,6 +86,12 @@ Let its_yardstick := yardstick s (risk n P (loss_of (its_loss s)) g).
 
 Lemma value_n y : at_labelling y (Labels everything) = INR n.
 Proof. rewrite value_Labels. apply count_all. Qed.
+
+Lemma on_labellings {G} y : for_sums n 8 G -> holds (counts n h g y) G.
+Proof.
+  intros H. apply (H (sizes n h g y) eq_refl). rewrite <- count_all.
+  exact (value_Tally n h g y (fun _ _ _ => true)).
+Qed.
 
 Lemma value_in_n y f : at_labelling y (in_n f) = value [INR n] f.
 Proof. unfold in_n. rewrite value_apply. cbn [map]. now rewrite value_n. Qed.
@@ -146,11 +154,11 @@ Proof using Possible.
 Qed.
 
 Lemma plain_sound : 0 < bottom -> implb strict (by_label (its_rule s)) = true ->
-  everywhere false 8 (on_counts a) plain_goal = true -> conclusion.
+  for_sums n 8 plain_goal -> conclusion.
 Proof using Possible On Rival.
   intros Bottom ByLabel Check. pose proof (proj1 Possible) as D.
   pose proof (fun y Hy Mass =>
-    holds_Unless (everywhere_holds Check (sizes n h g y) eq_refl) (no_obstacle y Hy Mass)) as G.
+    holds_Unless (on_labellings y Check) (no_obstacle y Hy Mass)) as G.
   assert (Spent : forall w, In w (weights a) -> 0 <= spent w).
   { intros w Hw. destruct (mode_exists n P) as (y & Hy & M%(mode_has_mass D)).
     apply spent_nonneg. rewrite <- (weight_is_fixed y).
@@ -227,13 +235,19 @@ Proof.
   destruct (_ <? _); cbn [fst snd value]; [ring|]. rewrite !value_Choose, !Rmult_assoc. reflexivity.
 Qed.
 
-Lemma mode_sound : 0 < bottom -> its_rule s = Mode -> everywhere false 8 (on_counts a) far_goal
-  = true ->
-  everywhere false 4 (on_sizes a) near_goal = true -> conclusion.
+Lemma sum_of_sizes : value (map INR group_sizes) (SumOf 4) = INR n.
+Proof.
+  unfold group_sizes, group_size. cbn -[size group]. rewrite !size_count, <- count_all.
+  unfold count. rewrite Rplus_0_r, <- !sum_add. termwise i Hi. unfold member.
+  destruct (bit h i), (bit g i); simpl; ring.
+Qed.
+
+Lemma mode_sound : 0 < bottom -> its_rule s = Mode ->
+  for_sums n 8 far_goal -> for_sums n 4 near_goal -> conclusion.
 Proof using Possible On Rival.
   intros Bottom IsMode Far Near. pose proof Possible as (D & _ & Hh & M). unfold conclusion.
   rewrite IsMode in *. pose proof (mode_has_mass D h M) as Mass.
-  destruct (holds_Unless (everywhere_holds Near group_sizes eq_refl)) as (Weights & Own & Pays).
+  destruct (holds_Unless (Near group_sizes eq_refl sum_of_sizes)) as (Weights & Own & Pays).
   { intros ? (f & <- & Hf)%in_map_iff. rewrite value_AtMode. now apply no_obstacle. }
   cbn [holds] in Own, Pays. rewrite value_AtMode in Own, Pays.
   assert (Spent : 0 <= sum (weights a) spent).
@@ -243,7 +257,7 @@ Proof using Possible On Rival.
   destruct (mode_outweighs n P h (fun y => at_labelling y Slack) lack D Hh M Lacks)
     as [Mean Strict].
   - intros y Hy Pos. unfold lack, cell_lack. destruct (_ <? _) eqn:E.
-    + destruct (holds_Unless (everywhere_holds Far (sizes n h g y) eq_refl) (no_obstacle y Hy Pos))
+    + destruct (holds_Unless (on_labellings y Far) (no_obstacle y Hy Pos))
         as [H|H];
         fold (counts n h g y) in H; cbn [holds at_least_0 value] in H; [|lra].
       rewrite value_Nat, value_Changed in H. apply Nat.ltb_lt, lt_INR in E. lra.
@@ -256,14 +270,16 @@ Proof using Possible On Rival.
     specialize (Strict Only Own). nra.
 Qed.
 
-Theorem piece_sound : check_piece = true ->
+Theorem piece_sound : 0 < bottom -> (forall m cases G, In (m, cases, G) piece_goals -> for_sums n m G) ->
   its_excess <= top / bottom * its_yardstick /\
   (strict = true -> allows true (its_rule s) n P h -> its_excess < top / bottom * its_yardstick).
 Proof using Possible On Rival.
-  intros [Bottom Check]%andb_prop. apply (fun H => shown_along_sound H On) in Bottom.
-  change (0 < bottom) in Bottom. assert (C : conclusion).
-  { pose proof (plain_sound Bottom). pose proof (mode_sound Bottom).
-    destruct (its_rule s); apply andb_prop in Check as []; auto. }
+  intros Bottom Goals. assert (C : conclusion).
+  { pose proof (plain_sound Bottom) as Plain. pose proof (mode_sound Bottom) as ByMode.
+    unfold piece_goals in Goals. pose proof (fun m c G I => Goals m c G I) as All.
+    destruct (its_rule s); try (apply ByMode; [easy | eapply All; simpl; eauto..]);
+      specialize (Goals _ _ _ (in_eq _ _));
+      (destruct (implb _ _); [auto | destruct (on_labellings h Goals)]). }
   assert (top / bottom * its_yardstick * bottom = top * its_yardstick) by (field; lra).
   destruct C as [C1 C2].
   split; [nra|]. intros S Only. specialize (C2 S Only). nra.
@@ -282,20 +298,33 @@ Definition check_upper s strict start (bound : formula) (u : upper_proof) : bool
   forallb (fun p => shown_along (piece_on p) false (proved u - bound_top p / bound_bottom p) &&
                     check_piece s strict (its_argument u) p) (pieces u).
 
+Lemma piece_bounds s strict a p n untied own rival : on (piece_on p) n ->
+  0 < value [INR n] (bound_bottom p) ->
+  (forall m cases G, In (m, cases, G) (piece_goals s strict a p) -> for_sums n m G) ->
+  implb untied strict = true -> allowed untied s n own rival ->
+  at_least_0 untied (value [INR n] (bound_top p / bound_bottom p) * yardstick s rival
+    - excess s own rival).
+Proof.
+  intros On Bottom Goals Strict (P & h & g & (D & Given & Hh & Rule) & _ & Rival & -> & ->).
+  assert (Possible : possible_for s n P h)
+    by (repeat (split; [easy|]); now apply allows_weak in Rule).
+  destruct (piece_sound s strict a p g Possible On Rival Bottom Goals) as [AtMost Below].
+  destruct untied; [specialize (Below Strict Rule)|]; simpl; lra.
+Qed.
+
 Lemma upper_sound s strict start bound u n untied own rival :
   check_upper s strict start bound u = true -> (start <= n)%nat -> implb untied strict = true ->
   allowed untied s n own rival -> 0 <= yardstick s rival ->
   at_least_0 untied (value [INR n] bound * yardstick s rival - excess s own rival).
 Proof.
-  intros [[[Cover Compared]%andb_prop Cover']%andb_prop Pieces]%andb_prop N Strict
-    (P & h & g & (D & Given & Hh & Rule) & _ & Rival & -> & ->) Yardstick.
-  assert (Possible : possible_for s n P h)
-    by (repeat (split; [easy|]); now apply allows_weak in Rule).
+  intros [[[Cover Compared]%andb_prop Cover']%andb_prop Pieces]%andb_prop N Strict Occur Yardstick.
   rewrite forallb_forall in Compared, Pieces. destruct (covers_sound Cover n N)
     as (q & Hq%Compared & Q).
   destruct (covers_sound Cover' n N)
-    as (? & (p & <- & [Hp Check]%Pieces%andb_prop)%in_map_iff & On).
-  generalize (shown_along_sound Hq Q), (shown_along_sound Hp On). simpl. intros.
-  destruct (piece_sound s strict _ p g Possible On Rival Check) as [AtMost Below].
-  destruct untied; [specialize (Below Strict Rule)|]; simpl; nra.
+    as (? & (p & <- & [Hp [Bottom Goals]%andb_prop]%Pieces%andb_prop)%in_map_iff & On).
+  rewrite forallb_forall in Goals.
+  generalize (shown_along_sound Hq Q), (shown_along_sound Hp On),
+    (piece_bounds _ _ _ p n _ _ _ On (shown_along_sound Bottom On)
+      (fun m c G I => everywhere_for_sums n (Goals _ I)) Strict Occur).
+  destruct untied; simpl; nra.
 Qed.
