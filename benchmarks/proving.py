@@ -62,6 +62,11 @@ def by_prove(rule, loss):
     return prove(rule, loss).verdict
 
 
+def at_k(count):
+    where = "n >= 2*k" if count == "k" else ()
+    return prove("marginals", f"precision@{count}", error="marginal:1/10", where=where).verdict
+
+
 def by_kernel(text):
     return "proved" if kernel.verify(text) else None
 
@@ -75,4 +80,6 @@ if __name__ == "__main__":
             ("  the kernel alone", "all", by_kernel, theorem.certificate),
             ("  Z3, given the weights", "all", by_z3, rule, loss, theorem.proof()["upper"]),
         ]
+    for count in "2", "100", "k":
+        jobs.append((f"prove marginals precision@{count}, with an error", "all", at_k, count))
     compare(jobs)

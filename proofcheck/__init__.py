@@ -19,7 +19,8 @@ if TYPE_CHECKING:
     from .prover.guessing import guess_formula
     from .prover.proving import prove
     from .prover.theorem import Theorem
-    from .prover.transfers import Transfer, transfer
+    from .prover.transfer_bounds import TransferBound, transfer
+    from .prover.transfers import Transfer
     from .prover.worst_case import worst_case
     from .simulation.controls import measure_controls
     from .simulation.results import Simulation
@@ -43,6 +44,7 @@ __all__ = [
     "Simulation",
     "Theorem",
     "Transfer",
+    "TransferBound",
     "Verdict",
     "Verification",
     "Witness",
@@ -79,7 +81,8 @@ _HOMES = {
     "model.evaluation": ("Prediction", "bayes_optimum", "predict", "regret", "risk"),
     "prover.proving": ("prove",),
     "prover.theorem": ("Theorem",),
-    "prover.transfers": ("Transfer", "transfer"),
+    "prover.transfers": ("Transfer",),
+    "prover.transfer_bounds": ("TransferBound", "transfer"),
     "simulation.controls": ("measure_controls",),
     "simulation.results": ("Simulation",),
     "simulation.run": ("simulate",),

@@ -1,20 +1,21 @@
 """Turning the gate's verdict on a worst case into a finding, with its rows and counterexample."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 
+from proofcheck.kernel.names import Topic, with_values
 from proofcheck.kernel.verdict import AtSize, Judgement, RegretStatement, Shown, bounds_at
-from proofcheck.model.arithmetic import bound_at
+from proofcheck.model.arithmetic import bound_at, named_values
 from proofcheck.model.distribution import Distribution
-from proofcheck.model.losses import Loss
+from proofcheck.model.losses import Loss, as_loss
 from proofcheck.model.working import risk_line
 from proofcheck.prover.certificates import cases_in, judged_by_theorems
 from proofcheck.prover.theorem import Theorem
 from proofcheck.verdicts import Verdict
 from proofcheck.worstcase.grouped import GroupedWitness
-from proofcheck.worstcase.result import WorstCase, about_rounding, evidence_of
+from proofcheck.worstcase.result import WorstCase, about_rounding, evidence_of, names_of
 from proofcheck.worstcase.witness import AnyWitness
 
 from .results import Counterexample, Established, Evidence, Finding, Row, listed
@@ -125,6 +126,19 @@ class Dossier:
         if claim.strict and any(w.upper == bound_at(claim.bound, w.n) for w in left):
             return unsettled(self.sizes, settled, "no certificate shows that the bound is strict")
         return unsettled(self.sizes, settled, "the worst case that was found has a tie")
+
+
+def counterexample_at_values(
+    statement: RegretStatement, failure: Shown, worst: WorstCase, values: Mapping[str, Fraction]
+) -> Counterexample:
+    """Return the counterexample to a statement with parameters, at these values of them."""
+    names, bound = Topic(**names_of(worst)), with_values(statement.bound, values)
+    case = replace(statement, topic=names, bound=bound)
+    dossier = Dossier(case, as_loss(worst.loss), (), [worst])
+    found = dossier.counterexample(dossier.judgement.failure or failure)
+    summary = f"At {named_values(values)}: {found.summary}" if values else found.summary
+    details = {**found.details, "parameters": {name: str(x) for name, x in values.items()}}
+    return replace(found, summary=summary, details=details)
 
 
 def _evidence(cases: Sequence[WorstCase]) -> tuple[Evidence, ...]:

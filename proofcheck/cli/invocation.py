@@ -26,6 +26,7 @@ from proofcheck.views.blocks import Block
 from proofcheck.views.renderers.terminal import for_terminal, plain
 
 FORMAT = 1
+FORMAT_WITH_PARAMETERS = 2  # a reader of the first would miss their range
 WIDTH = 80
 
 

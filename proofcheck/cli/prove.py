@@ -6,7 +6,7 @@ import typer
 
 from proofcheck.files import make_folder, write_text
 
-from .invocation import invocation
+from .invocation import FORMAT_WITH_PARAMETERS, invocation
 from .options import (
     Bound,
     Certificates,
@@ -28,13 +28,19 @@ def prove(
     error: Error = None,
     ratio: Ratio = False,
     bound: Bound = None,
+    where: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="TEXT", help='Narrow a parameter, as in "0 < t <= 1/3". May be repeated.'
+        ),
+    ] = None,
     start: Annotated[int, typer.Option("--from", metavar="N", help="The least n.")] = 2,
     certificates: Certificates = None,
     explain: Explain = False,
     timeout: Timeout = None,
     as_json: Json = False,
 ) -> None:
-    """Find the worst-case regret as a formula in n, and prove it."""
+    """Find the worst-case regret as a formula in n and any parameters, and prove it."""
     with invocation(as_json, timeout) as run:
         from proofcheck.prover import proving
         from proofcheck.views.pages.theorems import theorem_page
@@ -48,11 +54,14 @@ def prove(
             error=error,
             ratio=ratio,
             bound=bound,
+            where=where or (),
             start=start,
             timeout=timeout,
             progress=run.progress,
         )
         run.document |= theorem.to_json()
+        if "where" in run.document:
+            run.document["format"] = FORMAT_WITH_PARAMETERS
         run.judge(theorem.verdict)
         run.show(theorem_page(theorem, explain))
         if certificates and (files := theorem.certificates()):

@@ -9,17 +9,23 @@ from proofcheck.errors import InputError
 from proofcheck.files import make_folder, write_bytes, write_text
 from proofcheck.progress import Clock
 
-from .invocation import invocation
+from .invocation import FORMAT_WITH_PARAMETERS, invocation
 from .options import SIZES, Certificates, Given, Json, Timeout, parse_sizes
 
 
 def transfer(
     source: Annotated[str, typer.Argument(metavar="FROM", help="The loss whose regret is known.")],
     target: Annotated[str, typer.Argument(metavar="TO", help="The loss whose regret is bounded.")],
-    n: Annotated[str, SIZES],
+    n: Annotated[str | None, SIZES] = None,
     at: Annotated[
         list[str] | None,
         typer.Option(metavar="D", help="Only at this regret under FROM. May be repeated."),
+    ] = None,
+    bound: Annotated[
+        str | None,
+        typer.Option(
+            metavar="EXPR", help="Judge a bound, a formula in D and n; without --n, for every n."
+        ),
     ] = None,
     given: Given = None,
     certificates: Certificates = None,
@@ -30,32 +36,48 @@ def transfer(
     """Bound the regret under one loss by the regret under another."""
     with invocation(as_json, timeout) as run:
         from proofcheck.model.arithmetic import exact
+        from proofcheck.prover.transfer_bounds import judge_transfer, require_one_question
         from proofcheck.prover.transfers import pose_transfer, transferred
         from proofcheck.views.figures import transfer_plot
-        from proofcheck.views.pages.transfers import transfers_page
+        from proofcheck.views.pages.transfers import bound_page, transfers_page
 
         levels, clock = list(map(exact, at or ())), Clock(timeout, run.progress)
-        questions = [pose_transfer(source, target, k, given or (), levels) for k in parse_sizes(n)]
+        require_one_question(n is not None, bool(levels), bound is not None)
+        sizes = [] if n is None else parse_sizes(n)
+        questions = [pose_transfer(source, target, k, given or (), levels) for k in sizes]
+        if plot and not sizes:
+            raise InputError("--plot draws the function at some sizes, so it needs --n")
         if plot and (plot.suffix.lower() != ".png" or not plot.parent.is_dir()):
             raise InputError(
                 f"cannot write {plot}: --plot names a .png file in a folder that exists"
             )
         if certificates:
             make_folder(certificates)
+
+        def keep(files: dict[str, str]) -> None:
+            for name, text in files.items() if certificates else ():
+                write_text(Path(str(certificates), name), text)
+
         transfers, results = [], []
-        try:
-            for question in questions:
-                transfers.append(found := transferred(question, levels, clock))
-                results += found.results_json()
-                run.document |= found.to_json() | {"results": results}
-                if certificates:
-                    for name, text in found.certificates().items():
-                        write_text(certificates / name, text)
-        finally:
-            if transfers:
-                run.show(transfers_page(transfers))
+        if bound is not None:
+            claim = judge_transfer(source, target, bound, sizes, given or (), clock)
+            run.document |= claim.to_json() | {"format": FORMAT_WITH_PARAMETERS}
+            run.judge(claim.verdict)
+            run.show(bound_page(claim))
+            keep(claim.certificates())
+            transfers = list(claim.transfers)
+        else:
+            try:
+                for question in questions:
+                    transfers.append(found := transferred(question, levels, clock))
+                    results += found.results_json()
+                    run.document |= found.to_json() | {"results": results}
+                    keep(found.certificates())
+            finally:
+                if transfers:
+                    run.show(transfers_page(transfers))
         if certificates:
             run.line(f"  Certificates are in {certificates}")
-        if plot:
+        if plot and transfers:
             write_bytes(plot, transfer_plot(plot.stem, transfers).draw())
             run.line(f"  The plot is in {plot}")

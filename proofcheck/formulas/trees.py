@@ -1,8 +1,8 @@
 """Building formulas from their parts."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from fractions import Fraction
-from functools import reduce
+from functools import partial, reduce
 from typing import Any
 
 from proofcheck.kernel.algebra import EPSILON
@@ -70,23 +70,38 @@ def power(base: Expression, exponent: int) -> Expression:
     return base if exponent == 1 else call("^", base, Fraction(exponent))
 
 
-def from_sympy(term: Any) -> Expression:
-    """Return a SymPy expression as a tree. In a sum, negative terms and those in ε come last."""
+def from_sympy(term: Any, rising: Collection[str] = ()) -> Expression:
+    """Return a SymPy expression as a tree. In a sum, negative terms and those in ε come last.
+
+    A sum in the `rising` variables alone has its lowest powers first, as 1 + b^2 does.
+    """
+    tree = partial(from_sympy, rising=rising)
     if term.is_Rational:
         return product(Fraction(int(term.p), int(term.q)))
     if term.is_Add:
         terms = term.as_ordered_terms()
+        if all(str(x) in rising for x in term.free_symbols):
+            terms.sort(key=lambda x: x.as_coeff_Mul()[1].count_ops() + len(x.free_symbols))
+        elif rising:
+            terms.sort(key=lambda x: not x.as_numer_denom()[1].is_number)
         terms.sort(
             key=lambda x: (x.could_extract_minus_sign(), EPSILON in map(str, x.free_symbols))
         )
-        return total(map(from_sympy, terms))
+        return total(map(tree, terms))
     if term.is_Mul or (term.is_Pow and term.exp.is_negative):
         scale, rest = term.as_coeff_Mul(rational=True)
         factors = [(x, x.is_Pow and x.exp.is_negative) for x in rest.as_ordered_factors()]
-        above = [from_sympy(x) for x, divides in factors if not divides]
-        below = [from_sympy(1 / x) for x, divides in factors if divides]
+        factors.sort(
+            key=lambda factor: (factor[0].is_Add, str(factor[0]) in rising) if rising else ()
+        )
+        above = [tree(x) for x, divides in factors if not divides]
+        below = [tree(1 / x) for x, divides in factors if divides]
         return product(Fraction(int(scale.p), int(scale.q)), above, below)
-    if term.is_Pow or (term.is_Function and not term.is_Piecewise):
+    if term.is_Pow or (term.is_Function and not term.is_Piecewise) or _is_extreme(term):
         name = "^" if term.is_Pow else type(term).__name__.lower().replace("ceiling", "ceil")
-        return call(name, *map(from_sympy, term.args))
+        return call(name, *map(tree, term.args))
     return str(term)
+
+
+def _is_extreme(term: Any) -> bool:
+    return type(term).__name__ in ("Min", "Max")

@@ -60,6 +60,10 @@ class Topic(NamedTuple):
         scope = getattr(claim, "parameters", ()), getattr(claim, "where", ())
         return cls(claim.rule, claim.loss, claim.given, claim.error, claim.ratio, *scope)
 
+    @property
+    def is_ranged(self) -> bool:
+        return bool(self.parameters or self.where)
+
     def at(self, values: Mapping[str, Fraction]) -> "Topic":
         """Return the topic that has these numbers in the place of its parameters."""
         rule, loss, error, *given = (
@@ -67,6 +71,13 @@ class Topic(NamedTuple):
             for text in (self.rule, self.loss, self.error, *self.given)
         )
         return Topic(rule, loss, tuple(given), error or None, self.ratio)
+
+
+def are_of(parameters: Sorts, values: Mapping[str, Fraction]) -> bool:
+    """Return whether these are values of exactly these parameters, and of their sorts."""
+    wholes = (values[name] for name, sort in parameters if sort == "whole")
+    is_each_named = values.keys() == dict(parameters).keys()
+    return is_each_named and all(k >= 1 and k.denominator == 1 for k in wholes)
 
 
 def with_values(text: str, values: Mapping[str, Fraction]) -> str:

@@ -20,12 +20,13 @@ from typing import Any, Literal, NamedTuple
 
 from .algebra import SYMBOLIC, Ratio
 from .all_n.certificate import LossClaim, RegretClaim
-from .all_n.check import VerifiedForAllN, sides_at
+from .all_n.check import VerifiedForAllN, compare_bounds, sides_at
 from .all_n.parameters import admitted
 from .all_n.splits import Goal
+from .all_n.upper import in_progression
 from .errors import Rejected
 from .expression import EXACT, STRICT, evaluate, parse
-from .names import OUTCOMES, UNBOUNDED, Topic, conditions_in, with_values
+from .names import OUTCOMES, UNBOUNDED, Topic, are_of, conditions_in, with_values
 from .one_n.check import Verified
 from .one_n.transfer import VerifiedTransfer
 
@@ -132,7 +133,7 @@ def judge(
 ) -> Judgement:
     if isinstance(statement, LossStatement):
         shown = _about_losses(statement, list(evidence))
-    elif statement.topic.parameters or statement.topic.where:
+    elif statement.topic.is_ranged:
         shown = _about_parameters(statement, list(evidence))
     else:
         shown = _about_regret(statement, list(evidence), sizes)
@@ -275,16 +276,37 @@ def _about_parameters(statement: RegretStatement, evidence: list[Evidence]) -> I
                     yield Shown(True, fact.transfer.claim.n, False, "upper", fact)
 
 
+def instance(
+    theorem: VerifiedForAllN,
+    values: Mapping[str, Fraction],
+    start: int,
+    lower: str | None,
+    upper: str | None,
+) -> VerifiedForAllN:
+    """Put numbers for a theorem's parameters, and weaken its bounds to these from `start` on."""
+    claim = theorem.claim
+    if not (
+        isinstance(claim, RegretClaim) and start >= claim.start and are_of(claim.parameters, values)
+    ):
+        raise Rejected("an instance needs a value for each parameter, and an n of the theorem")
+    for margin, is_strict in conditions_in([with_values(x, values) for x in claim.where], ()):
+        Goal("a condition's margin", in_progression(margin, start, 1), is_strict).require()
+    for is_upper, proved, claimed in (False, claim.lower, lower), (True, claim.upper, upper):
+        if claimed is not None:  # no formula reads as "None", so a missing bound is rejected
+            pair = parse(claimed, ["n"]), parse(with_values(str(proved), values), ["n"])
+            compare_bounds(pair[is_upper], pair[not is_upper], start, start, 1)
+    names = Topic.of(claim).at(values)._asdict()
+    return VerifiedForAllN(replace(claim, **names, start=start, lower=lower, upper=upper))
+
+
 def applies(topic: Topic, n: int, values: Mapping[str, Fraction]) -> bool:
     """Return whether a claim on this topic says anything at this n and these values."""
-    sorts = dict(topic.parameters)
-    wholes = (values[name] for name in sorts if sorts[name] == "whole")
-    if values.keys() != sorts.keys() or any(k < 1 or k.denominator > 1 for k in wholes):
+    if not are_of(topic.parameters, values):
         return False
     with suppress(Rejected):
         margins = [
             (evaluate(margin, {**values, "n": n}, STRICT), is_strict)
-            for margin, is_strict in conditions_in(topic.where, sorts)
+            for margin, is_strict in conditions_in(topic.where, values)
         ]
         return all(x > 0 or (x == 0 and not is_strict) for x, is_strict in margins)
     return False

@@ -21,7 +21,7 @@ from proofcheck.progress import Clock
 from proofcheck.worstcase.result import WorstCase, file_stem, stem_of
 from proofcheck.worstcase.supremum import certify
 
-from .proving import Prover, obstacle_to_any_proof
+from .prover import Prover, obstacle_to_any_proof
 from .series import Series
 
 RULES = (

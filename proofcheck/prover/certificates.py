@@ -1,32 +1,54 @@
 """A certificate for all n: writing it, having it checked, and reading one n off it."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
+from proofcheck.kernel import Verified
 from proofcheck.kernel.all_n.certificate import RegretCertificate
 from proofcheck.kernel.all_n.definitions import Subject
 from proofcheck.kernel.check import read
-from proofcheck.kernel.reading import FORMAT
-from proofcheck.kernel.verdict import AtSize, Evidence, Judgement, RegretStatement
+from proofcheck.kernel.names import Topic
+from proofcheck.kernel.reading import FORMAT, LATEST_FORMAT
+from proofcheck.kernel.verdict import (
+    AtSize,
+    AtValues,
+    Evidence,
+    Judgement,
+    RegretStatement,
+    instance,
+)
 from proofcheck.model.arithmetic import bound_at
 from proofcheck.worstcase.checked import verified
-from proofcheck.worstcase.result import WorstCase, judged_by, names_of
+from proofcheck.worstcase.result import WorstCase, evidence_of, judged_by, names_of
 
 from .grouped import witness_at_size
 from .theorem import Theorem
 
 
 def certificate_text(
-    claim: dict[str, Any], witnesses: list[Any], upper: dict[str, Any] | None
+    claim: dict[str, Any],
+    witnesses: list[Any],
+    upper: dict[str, Any] | None,
+    cuts: Mapping[str, list[str]] | None = None,
+    witness_splits: Any = None,
 ) -> str:
-    """JSON with one part to a line, so that it can be read by eye."""
+    """Return JSON with one part to a line. Without `cuts` it is in the first format."""
     listed = ",\n".join(f"  {json.dumps(witness)}" for witness in witnesses)
     parts = ",\n".join(f"  {json.dumps(key)}: {json.dumps(x)}" for key, x in (upper or {}).items())
+    ranging = {"cuts": cuts, "witness_splits": witness_splits}
     lines = [
-        f'{{"format": {FORMAT},',
+        f'{{"format": {FORMAT},'
+        if cuts is None
+        else f'{{"format": {LATEST_FORMAT}, "kind": "all-n",',
         f' "claim": {json.dumps(claim)},',
+        *(
+            f" {json.dumps(key)}: {json.dumps(x)},"
+            for key, x in ranging.items()
+            if cuts is not None
+        ),
         f' "witnesses": [\n{listed}],' if witnesses else ' "witnesses": [],',
         f' "upper": {{\n{parts}}}}}' if upper else ' "upper": null}',
     ]
@@ -72,11 +94,35 @@ def judged_by_theorems(
     sizes: Sequence[int] = (),
 ) -> Judgement:
     """Ask the gate about a statement, with all that these theorems and worst cases hold."""
-    evidence: list[Evidence] = []
-    for theorem in (theorem for theorem in theorems if theorem.certificate):
-        fact = verified(str(theorem.certificate))
-        evidence.append(AtSize(fact, theorem.fails_at) if theorem.fails_at else fact)
+    evidence = [piece for theorem in theorems for piece in _evidence(theorem)]
     return judged_by(statement, [*cases, *cases_in(theorems)], evidence, sizes)
+
+
+def _evidence(theorem: Theorem) -> Iterator[Evidence]:
+    if theorem.certificate:
+        fact = verified(theorem.certificate)
+        if theorem.values:
+            fact = instance(fact, dict(theorem.values), theorem.start, theorem.lower, theorem.upper)
+        yield AtSize(fact, theorem.fails_at) if theorem.fails_at else fact
+    elif theorem.counterexample and theorem.topic.is_ranged:
+        yield from at_values(theorem.topic, dict(theorem.values), theorem.counterexample)
+
+
+def at_values(topic: Topic, values: Mapping[str, Fraction], worst: WorstCase) -> Iterator[Evidence]:
+    """Yield a worst case as evidence on a topic with parameters.
+
+    The gate compares names as they are spelt, so the kernel checks it again under those names.
+    """
+    names = {name: x for name, x in topic.at(values)._asdict().items() if x}
+
+    def respelt(text: str | None) -> str | None:
+        document = text and json.loads(text)
+        return text and json.dumps(document | {"claim": document["claim"] | names})  # type: ignore[index, operator]
+
+    worst = replace(worst, certificate=respelt(worst.certificate), example=respelt(worst.example))
+    for fact in evidence_of(worst):
+        assert isinstance(fact, Verified | AtSize)
+        yield AtValues(tuple(values.items()), fact)
 
 
 def cases_in(theorems: Sequence[Theorem]) -> list[WorstCase]:

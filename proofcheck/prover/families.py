@@ -53,7 +53,7 @@ class Line(NamedTuple):
         return as_text(trees.product(Fraction(1, scale), [top]))
 
 
-def _fixed(count: int) -> Line:
+def fixed_line(count: int) -> Line:
     return Line(Fraction(0), Fraction(count))
 
 
@@ -84,14 +84,16 @@ def _atoms(limit: dict[tuple[str, ...], str], nudge: dict[tuple[str, ...], str])
 def find_families(question: Question, clock: Clock) -> tuple[list[Candidates], str] | None:
     """A family for each remainder of n, and one formula for their regret."""
     subject = Subject(**question.names)
-    if not (best := _best(replace(question, n=LARGE), _shapes(question, subject, LARGE), clock)):
+    if not (
+        best := best_shape(replace(question, n=LARGE), _shapes(question, subject, LARGE), clock)
+    ):
         return None
     slopes = [size.slope for size in best[0]]
     step, families = max(slope.denominator for slope in slopes), []
     for n in range(LARGE, LARGE + step):
         alike = (s for s in _shapes(question, subject, n) if [x.slope for x in s] == slopes)
-        found = best if n == LARGE else _best(replace(question, n=n), alike, clock)
-        if not found or not (family := _generalised(*found, step, clock)):
+        found = best if n == LARGE else best_shape(replace(question, n=n), alike, clock)
+        if not found or not (family := generalised(*found, step, clock)):
             return None
         families.append(family)
     return families, by_remainder([family.value for family in families])
@@ -109,14 +111,14 @@ def _shapes(question: Question, subject: Subject, n: int) -> Iterator[Shape]:
     shapes = []
     for others in product(range(min(most, LARGE // 2) + 1), repeat=3):
         for place in range(4) if sum(others) <= most else ():
-            sizes = list(map(_fixed, others))
+            sizes = list(map(fixed_line, others))
             shapes.append(
                 (*sizes[:place], Line(Fraction(1), Fraction(-sum(others))), *sizes[place:])
             )
     # A threshold of p/q is worst on a block of q labels, of which p are relevant.
     for (block, growing), size in product(permutations(range(4), 2), _denominators(question, most)):
-        parts = {block: _fixed(size), growing: Line(Fraction(1), Fraction(-size))}
-        shapes.append(tuple(parts.get(place, _fixed(0)) for place in range(4)))
+        parts = {block: fixed_line(size), growing: Line(Fraction(1), Fraction(-size))}
+        shapes.append(tuple(parts.get(place, fixed_line(0)) for place in range(4)))
     for pair, share, more in (
         product(combinations(range(4), 2), SHARES, (0, 1)) if not subject.rule.minimises else ()
     ):
@@ -124,7 +126,7 @@ def _shapes(question: Question, subject: Subject, n: int) -> Iterator[Shape]:
             continue
         offset = math.floor(share * n) + more - share * n
         parts = dict(zip(pair, [Line(share, offset), Line(1 - share, -offset)]))
-        shapes.append(tuple(parts.get(place, _fixed(0)) for place in range(4)))
+        shapes.append(tuple(parts.get(place, fixed_line(0)) for place in range(4)))
     shapes.sort(
         key=lambda shape: (
             sum(x.slope > 0 for x in shape),
@@ -157,7 +159,7 @@ def _region(question: Question, shape: Shape) -> Region:
     return Region(question, Case(Decision(prediction), rival), "average")
 
 
-def _best(
+def best_shape(
     question: Question, shapes: Iterable[Shape], clock: Clock
 ) -> tuple[Shape, Approach] | None:
     if not question.ratio:
@@ -204,13 +206,13 @@ def _merit(found: Approach) -> tuple[Fraction, bool, bool]:
     return found.value, max(sides) <= FEW, found.tie_free
 
 
-def _generalised(shape: Shape, found: Approach, step: int, clock: Clock) -> Candidates | None:
+def generalised(shape: Shape, found: Approach, step: int, clock: Clock) -> Candidates | None:
     question = found.region.question
     sizes = [size for size in shape if size.at(question.n)]
 
     def lifted(cell: int) -> Counts:
         return tuple(
-            _fixed(count)
+            fixed_line(count)
             if 2 * count <= size.at(question.n)
             else Line(size.slope, size.offset + count - size.at(question.n))
             for size, count in zip(sizes, found.region.space.cells.counts[cell])
@@ -219,7 +221,7 @@ def _generalised(shape: Shape, found: Approach, step: int, clock: Clock) -> Cand
     atoms, votes = list(map(lifted, found.limit)), list(found.votes.values())
     runs: list[list[tuple[int, Fraction]]] = [[] for _ in range(len(atoms) + 1)]
     for n in clock.each(range(question.n, question.n + step * MAX_POINTS, step), "guessing masses"):
-        if not (numbers := _best_masses(_region(replace(question, n=n), shape), atoms, votes)):
+        if not (numbers := best_masses(_region(replace(question, n=n), shape), atoms, votes)):
             return None
         for run, number in zip(runs, numbers):
             run.append((n, number))
@@ -244,7 +246,7 @@ def _generalised(shape: Shape, found: Approach, step: int, clock: Clock) -> Cand
     return None
 
 
-def _best_masses(region: Region, atoms: Sequence[Counts], votes: list[Fraction]) -> list[Fraction]:
+def best_masses(region: Region, atoms: Sequence[Counts], votes: list[Fraction]) -> list[Fraction]:
     """The masses on these atoms, then their regret or ratio."""
     question = region.question
     best, rate = list[Fraction](), Fraction(0 if question.ratio else 1)

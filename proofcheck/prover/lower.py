@@ -15,6 +15,7 @@ from proofcheck.kernel.check import read
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.expression import parse
 from proofcheck.kernel.one_n import certificate as one_n
+from proofcheck.model.arithmetic import bound_at
 from proofcheck.model.question import Question
 from proofcheck.progress import Clock
 from proofcheck.worstcase.result import WorstCase
@@ -23,6 +24,7 @@ from .families import LARGE, Candidates, find_families
 from .splitting import Stuck, find_splits
 
 Witness = dict[str, Any]  # in the kernel's format
+PADDED_FROM = 5  # labels; the solver's witness for so many may be better than any family
 
 
 @dataclass(frozen=True)
@@ -85,7 +87,36 @@ def prove_lower_bound(
         raise Stuck(
             "time ran out" if not clock.allowance(1) else "no family of witnesses was found"
         )
-    families, formula = found
+    with suppress(Stuck):
+        if question.n <= PADDED_FROM and (padded := _padded(solved, found[1])):
+            return _from_families(question, [padded], padded.value, solved, clock)
+    return _from_families(question, *found, solved, clock)
+
+
+def _padded(solved: Callable[[int], WorstCase | None], formula: str) -> Candidates | None:
+    """Return the solver's witness with more irrelevant labels, if that would beat a formula."""
+    worst = solved(PADDED_FROM)
+    sizes = PADDED_FROM, LARGE, LARGE**3
+    if not worst or worst.ratio or any(worst.lower <= bound_at(formula, n) for n in sizes):
+        return None
+    rest = {"size": f"n - {PADDED_FROM}", "predicted": False, "rival": False}
+    variants = [
+        {
+            "groups": [*found["groups"], rest],
+            "atoms": [atom | {"relevant": [*atom["relevant"], "0"]} for atom in found["atoms"]],
+        }
+        for found in _then_the_solvers([], solved, PADDED_FROM)
+    ]
+    return Candidates(0, 1, variants, str(worst.lower))
+
+
+def _from_families(
+    question: Question,
+    families: list[Candidates],
+    formula: str,
+    solved: Callable[[int], WorstCase | None],
+    clock: Clock,
+) -> LowerBound:
     checker = _Checker(Subject(**question.names), formula, clock)
     accepted = [checker.for_large_n(family, question.n) for family in families]
     witnesses = [witness for witness, _ in accepted]

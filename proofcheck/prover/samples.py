@@ -1,13 +1,13 @@
 """The kernel's inequality in floating point, on many sizes of the groups and many labellings.
 
-This only proposes weights. A row is a choice of the sizes b, e, m and z, and a column a way to make
-some labels of each group relevant.
+This only proposes weights. A row is a choice of the sizes b, e, m and z and of any parameters. A
+column is a way to make some labels of each group relevant.
 """
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache, cached_property, partial
+from functools import cache, cached_property, lru_cache, partial
 from itertools import product
 from typing import Any
 
@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from proofcheck.formulas.floats import in_floats
-from proofcheck.kernel.all_n.certificate import SIZES
+from proofcheck.kernel.all_n.certificate import SIZES, in_evidence
 from proofcheck.kernel.all_n.definitions import (
     Group,
     Groups,
@@ -25,6 +25,7 @@ from proofcheck.kernel.all_n.definitions import (
 )
 from proofcheck.kernel.all_n.upper import PREDICTED, RIVAL
 from proofcheck.kernel.expression import evaluate, parse
+from proofcheck.model.arithmetic import bound_at
 
 Floats = NDArray[np.float64]
 Share = tuple[float, int]  # of a group's labels that are relevant, and a few more or fewer
@@ -72,11 +73,17 @@ def usual_shares() -> tuple[tuple[Share, ...], ...]:
     return tuple(dict.fromkeys([*CORNERS, *edges, *others]))
 
 
+@lru_cache(maxsize=4096)
+def _bound_at(bound: str, n: int) -> float:
+    return float(bound_at(bound, n))
+
+
 @dataclass(frozen=True)
 class Samples:
-    subject: Subject  # in floating point
-    bound: Callable[[int], float]
+    names: Mapping[str, Any]
+    bound: str
     sizes: NDArray[np.int64]
+    parameters: Mapping[str, Floats] | None = None  # for each row, if the levels may be formulas
     shares: tuple[tuple[Share, ...], ...] = field(default_factory=usual_shares)
     distance: int | None = None  # labellings this close to the rival are left out
 
@@ -84,7 +91,8 @@ class Samples:
         return len(self.sizes)
 
     def rows(self, chosen: Any) -> "Samples":
-        part = replace(self, sizes=self.sizes[chosen])
+        values = self.parameters and {name: x[chosen] for name, x in self.parameters.items()}
+        part = replace(self, sizes=self.sizes[chosen], parameters=values)
         if len(self) <= FEW_ROWS:
             margins = {name: lambda m=margin: m()[chosen] for name, margin in self.margins.items()}
             vars(part).update(slack=self.slack[chosen], margins=margins)
@@ -93,13 +101,28 @@ class Samples:
     def thinned(self, count: int) -> "Samples":
         return self.rows(np.unique(np.linspace(0, len(self) - 1, count).astype(int)))
 
-    def including(self, relevant: Sequence[int], sizes: Sequence[int]) -> "Samples":
+    def including(
+        self, relevant: Sequence[int], sizes: Sequence[int], points: Sequence[Mapping[str, Any]]
+    ) -> "Samples":
+        """Return these samples with one more labelling, and a row for it at each of the points."""
         shares = tuple((count / (size or 1), 0) for count, size in zip(relevant, sizes))
-        return replace(self, sizes=np.vstack([self.sizes, sizes]), shares=(*self.shares, shares))
+        values = self.parameters and {
+            name: np.append(x, [float(point[name]) for point in points])
+            for name, x in self.parameters.items()
+        }
+        rows = np.vstack([self.sizes, *[sizes] * len(points)])
+        return replace(self, sizes=rows, parameters=values, shares=(*self.shares, shares))
+
+    @cached_property
+    def subject(self) -> Subject:
+        columns = {} if self.parameters is None else {"n": self.n, **self.parameters}
+        values = {name: x.astype(float)[:, None] for name, x in columns.items()}
+        return Subject(**self.names, operations=FLOATING, values=values)
 
     def value(self, formula: str) -> Floats:
         """A formula in the sizes, for each row."""
         values = dict(zip(SIZES, self.sizes.T.astype(float))) | {"n": self.n.astype(float)}
+        values |= {in_evidence(name): x for name, x in (self.parameters or {}).items()}
         value = evaluate(parse(formula, values), values, FLOATING)
         return np.asarray(FLOATING["+"](value, np.zeros(len(self))))
 
@@ -121,7 +144,10 @@ class Samples:
     def slack(self) -> Floats:
         """Before any weights. It is infinite for a labelling that need not be checked."""
         groups, loss = self.groups, self.subject.loss
-        bounds = np.array([self.bound(n) for n in self.n.tolist()])[:, None]
+        if self.parameters is None:
+            bounds = np.array([_bound_at(self.bound, n) for n in self.n.tolist()])[:, None]
+        else:
+            bounds = self.subject.value(parse(self.bound, self.subject.values))
         room = self.subject.room(bounds, loss.of(groups, PREDICTED), loss.of(groups, RIVAL))
         slack = np.zeros_like(groups["b"].relevant) + room
         for margin in self.subject.size_margins(groups):

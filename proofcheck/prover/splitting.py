@@ -8,7 +8,7 @@ from typing import Any
 
 from flint import fmpz_mpoly_ctx
 
-from proofcheck.kernel.algebra import EPSILON, Polynomial, Ratio, Unsettled
+from proofcheck.kernel.algebra import EPSILON, REAL, Polynomial, Ratio, Unsettled
 from proofcheck.kernel.all_n.splits import Goals, Leaf, halves, numbers, root
 from proofcheck.kernel.errors import Rejected
 from proofcheck.progress import Clock
@@ -52,6 +52,9 @@ class Node:
         self.variables = variables
         self.children = [Node(half, self.depth + 1) for half in halves(self.leaf, variables)]
         return self.children
+
+    def leaves(self) -> list["Node"]:
+        return [leaf for child in self.children for leaf in child.leaves()] or [self]
 
     def to_json(self) -> Any:
         if not self.children:
@@ -134,7 +137,9 @@ def _split_for_sign(value: Ratio, variables: list[str]) -> Variables:
         f for f, p in value.factors.items() if p > 0 and len(Ratio(1, {f: 1}).signs()) > 1
     )
     factor = min(open_factors, key=lambda f: (len(f), sorted(f)))
-    if any(len(monomial) > 1 for monomial, _ in factor):
+    if not any(v in variables for monomial, _ in factor for v in monomial):
+        raise Stuck("a sign changes inside the range of a real parameter")
+    if any(len(monomial) > 1 or set(monomial) - set(variables) for monomial, _ in factor):
         return _Expansion(factor, variables).best_split(_minority_terms)
     slopes = sorted(
         (-abs(c), monomial[0], c * value.scale > 0) for monomial, c in factor if monomial
@@ -159,22 +164,27 @@ def _minority_terms(coefficients: list[Any]) -> float:
 
 
 class _Expansion:
-    """A polynomial in FLINT, which tries many splits quickly. Only ε's lowest power counts."""
+    """A polynomial in FLINT, which tries many splits quickly. Only ε's lowest power counts.
+
+    Its real variables come after the natural ones, and are never split.
+    """
 
     def __init__(self, polynomial: Polynomial, variables: list[str]) -> None:
         lowest = min((monomial.count(EPSILON) for monomial, _ in polynomial), default=0)
+        reals = sorted({v for monomial, _ in polynomial for v in monomial if v.startswith(REAL)})
+        self.names = [*variables, *reals]
         self.terms = {
-            tuple(map(monomial.count, variables)): c
+            tuple(map(monomial.count, self.names)): c
             for monomial, c in polynomial
             if monomial.count(EPSILON) == lowest
         }
         self.variables = variables
-        self.context = fmpz_mpoly_ctx.get(tuple(variables), "lex")
+        self.context = fmpz_mpoly_ctx.get(("x", len(self.names)), "lex")
         self.polynomial = self.context.from_dict(self.terms)
 
     def doubtful_points(self, rng: random.Random) -> Iterator[dict[str, int]]:
         """The origin, and a few of some other points at which the polynomial is negative."""
-        count = len(self.variables)
+        count = len(self.names)
         yield dict.fromkeys(self.variables, 0)
         scales = [rng.choice([2, 5, 40, 3000]) for _ in range(TRIALS)]
         points = ([rng.randint(0, s) * rng.choice([0, 0, 1]) for _ in range(count)] for s in scales)
@@ -186,9 +196,11 @@ class _Expansion:
         used = [v for k, v in enumerate(self.variables) if any(x[k] for x in self.terms)]
         singles = [(v,) for v in used or self.variables]
         if badness(self.polynomial.coeffs()) == 0:  # only its being 0 somewhere is in the way
-            lowest = min(self.terms, key=lambda x: sum(map(bool, x)), default=())
+            lowest = min(
+                self.terms, key=lambda x: sum(map(bool, x[: len(self.variables)])), default=()
+            )
             return next(((v,) for v, power in zip(self.variables, lowest) if power), singles[0])
-        symbols = dict(zip(self.variables, self.context.gens()))
+        symbols = dict(zip(self.names, self.context.gens()))
         for shift, v in product(SHIFTS, used):  # then all that is left is a few values of v
             if not badness(
                 self.polynomial.compose(*(symbols | {v: symbols[v] + shift}).values()).coeffs()
@@ -196,12 +208,12 @@ class _Expansion:
                 return (v,)
         degree = self.polynomial.total_degree()
         leading = [c for x, c in self.terms.items() if sum(x) == degree]
-        fails_at_origin = self.terms.get((0,) * len(self.variables), 0) < 0
+        fails_at_origin = self.terms.get((0,) * len(self.names), 0) < 0
         pairs = [] if fails_at_origin and min(leading) > 0 else list(permutations(used, 2))
         return min([*singles, *pairs], key=lambda split: sum(map(badness, self._halves(split))))
 
     def _halves(self, split: Variables) -> Iterator[list[Any]]:
-        symbols = dict(zip(self.variables, self.context.gens()))
+        symbols = dict(zip(self.names, self.context.gens()))
         u, v = symbols[split[0]], symbols[split[-1]]
         pair = [{split[0]: u + v}, {split[-1]: u + 1 + v}]
         for change in pair if len(split) == 2 else [{split[0]: 0 * u}, {split[0]: u + 1}]:

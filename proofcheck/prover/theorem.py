@@ -2,8 +2,10 @@
 
 import json
 from dataclasses import dataclass, field
+from fractions import Fraction
 from typing import Any
 
+from proofcheck.kernel.names import Sorts, Topic
 from proofcheck.model.arithmetic import bound_at
 from proofcheck.notebook import ShownInNotebook
 from proofcheck.verdicts import Verdict
@@ -19,6 +21,11 @@ class Theorem(ShownInNotebook):
     `counterexample` is a worst case that exceeds it. If the certificate itself shows the excess,
     `fails_at` is that n, which may be too large for a witness. `reason` says why a verdict is
     undecided.
+
+    With `parameters`, all of that is for each of their values that meets the comparisons in
+    `scope`: those in `where`, and their natural ends. If no one formula serves, `pieces` has a
+    theorem for each part. `values` are the parameters at the counterexample. In a theorem without
+    parameters, they are those at which its certificate, which is more general, gives this one.
     """
 
     _page = "theorems.theorem_page"
@@ -41,6 +48,15 @@ class Theorem(ShownInNotebook):
     reason: str | None = None
     conventions: tuple[str, ...] = field(default=(), repr=False)
     fails_at: int | None = field(default=None, repr=False)
+    parameters: Sorts = field(default=(), repr=False)
+    where: tuple[str, ...] = field(default=(), repr=False)
+    scope: tuple[str, ...] = field(default=(), repr=False)
+    pieces: tuple["Theorem", ...] = field(default=(), repr=False)
+    values: tuple[tuple[str, Fraction], ...] = field(default=(), repr=False)
+
+    @property
+    def topic(self) -> Topic:
+        return Topic(**names_of(self), parameters=self.parameters, where=self.scope)
 
     def certificates(self) -> dict[str, str]:
         """By file name: the one for all n, and one for each smaller n and for a counterexample."""
@@ -48,10 +64,12 @@ class Theorem(ShownInNotebook):
         files = {worst.file_name: worst.certificate for worst in cases if worst.certificate}
         if self.certificate:
             bound = [self.bound] if self.bound else []
-            stem = question_stem(names_of(self), *bound)
+            stem = question_stem(names_of(self), *self.scope, *bound)
             files = {name: text for name, text in files.items() if text != self.certificate}
             files[f"{stem}-all-n.json"] = self.certificate
-        return files
+        return files | {
+            name: x for piece in self.pieces for name, x in piece.certificates().items()
+        }
 
     def proof(self) -> dict[str, Any]:
         """The certificate as JSON values, or nothing."""
@@ -62,16 +80,25 @@ class Theorem(ShownInNotebook):
             "bound": self.bound,
             "conjecture": self.conjecture,
             "reason": self.reason,
+            "pieces": [piece._as_a_piece() for piece in self.pieces],
         }
         if worst := self.counterexample:
             witness = (worst.counterexample or worst.witness).to_json()
             optional["counterexample"] = {"n": worst.n, "bound": str(worst.bound), **witness}
+            if self.parameters:
+                optional["counterexample"]["parameters"] = {k: str(x) for k, x in self.values}
         elif self.fails_at and self.bound:
             there = str(bound_at(self.bound, self.fails_at))
             optional["counterexample"] = {"n": self.fails_at, "bound": there}
+        ranged = {
+            "parameters": dict(self.parameters),
+            "where": [*self.where],
+            "scope": [*self.scope],
+        }
         return {
             "command": "prove",
             **names_json(self),
+            **(ranged if self.topic.is_ranged or self.where else {}),
             "conventions": list(self.conventions),
             "verdict": self.verdict,
             "from": self.start,
@@ -81,3 +108,15 @@ class Theorem(ShownInNotebook):
             "smaller": [worst.to_json() for worst in self.smaller],
             **{name: value for name, value in optional.items() if value},
         }
+
+    def _as_a_piece(self) -> dict[str, Any]:
+        found = {"lower": self.lower, "upper": self.upper, "verdict": self.verdict}
+        why = {"reason": self.reason} if self.reason else {}
+        return {"where": list(self.scope), "from": self.start, **found, **why}
+
+
+def scope_in_words(topic: Topic, start: int) -> str:
+    """Return all that a claim ranges over, as in "every n >= 2 and b > 0"."""
+    wholes = [f"whole {name} >= 1" for name, sort in topic.parameters if sort == "whole"]
+    *others, last = [f"n >= {start}", *wholes, *topic.where]
+    return f"every {', '.join(others)} and {last}" if others else f"every {last}"

@@ -1,23 +1,21 @@
-"""`transfer`: how much regret under one loss a given regret under another allows."""
+"""How much regret under one loss a given regret under another allows."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from itertools import pairwise
 from typing import Any
 
 from proofcheck.errors import InputError, LimitError
-from proofcheck.model.arithmetic import Number, exact
 from proofcheck.model.assumptions import Given
 from proofcheck.model.estimates import Error
 from proofcheck.model.losses import LossLike, as_loss
 from proofcheck.model.outputs import SETS
-from proofcheck.model.own.running import stopping_users_code
 from proofcheck.model.question import Question, pose
 from proofcheck.model.registry import is_own
 from proofcheck.model.rules.best import optimal_for
 from proofcheck.notebook import ShownInNotebook
-from proofcheck.progress import Clock, Progress
+from proofcheck.progress import Clock
 from proofcheck.worstcase.result import WorstCase, stem_of
 from proofcheck.worstcase.supremum import certify, checked_by_kernel
 from proofcheck.worstcase.transfer import Corner, transfer_certificate
@@ -65,27 +63,6 @@ class Transfer(ShownInNotebook):
         names = {"command": "transfer", "source": self.source, "target": self.target}
         terms = {"given": list(self.given), "conventions": list(self.conventions)}
         return {**names, **terms, "results": self.results_json()}
-
-
-def transfer(
-    source: LossLike,
-    target: LossLike,
-    n: int,
-    *,
-    at: Number | Iterable[Number] = (),
-    given: Given = (),
-    timeout: float | None = None,
-    progress: Progress | None = None,
-) -> Transfer:
-    """Return the transfer function from one loss to another, whole or `at` some levels of regret.
-
-    After `timeout` seconds a level has the bounds found so far. A whole function has no such part,
-    so then a `ProofcheckError` is raised.
-    """
-    levels = list(map(exact, at if isinstance(at, Iterable) and not isinstance(at, str) else [at]))
-    with stopping_users_code(timeout):
-        question = pose_transfer(source, target, n, given, levels)
-        return transferred(question, levels, Clock(timeout, progress))
 
 
 def pose_transfer(

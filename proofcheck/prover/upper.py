@@ -4,9 +4,11 @@ Samples propose the weights, and splits prove them. A labelling that defeats the
 """
 
 import math
-from collections.abc import Callable, Iterator, Mapping
+import random
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from functools import cache, partial
 from itertools import islice
 from typing import Any
@@ -18,22 +20,21 @@ from proofcheck.kernel.all_n import certificate
 from proofcheck.kernel.all_n.certificate import SIZES, UpperBound
 from proofcheck.kernel.all_n.definitions import Subject, most_favourable_votes
 from proofcheck.kernel.all_n.mode import ModeArgument
-from proofcheck.kernel.all_n.splits import Goal, root
+from proofcheck.kernel.all_n.splits import Goal, Goals, root
 from proofcheck.kernel.all_n.upper import COUNTS, Argument, groups_of, in_progression
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.expression import evaluate, parse
 from proofcheck.kernel.limits import MAX_DISTANCE, MAX_PERIOD
-from proofcheck.model.arithmetic import bound_at, named_values
-from proofcheck.model.question import Question
-from proofcheck.model.rules.labelwise import Threshold
+from proofcheck.model.arithmetic import named_values, simplest_fraction
 from proofcheck.progress import Clock
 
-from .samples import FEW_ROWS, FLOATING, Samples, usual_sizes
+from .ranges import Cuts, Point, Range
+from .samples import FEW_ROWS, Samples, usual_sizes
 from .splitting import FailsAt, Node, Stuck, by_sign, find_splits, show_goals
 from .templates import Shapes
 from .weights import (
     Weights,
-    hopeless_sizes,
+    hopeless_row,
     needs_no_weights,
     several_weights,
     shared_weights,
@@ -44,6 +45,7 @@ PATIENCE = 120  # seconds for one bound, unless the user has set a timeout
 MAX_REGIONS = 40
 MAX_PARTS = 64  # on the two sides of one margin; each multiplies the later splits
 MAX_ATTEMPTS = 6  # at proving weights for one region
+POINTS_PER_ROW = 3  # values of the parameters for each choice of the sizes
 
 # Each is a formula that is at least 0 in one part of a region. Comparing e with m comes first: the
 # better of the two groups' margins is that of the larger group.
@@ -53,11 +55,19 @@ Served = dict[str, list[int]]
 
 
 class NoWeights(Stuck):
-    """At these sizes, no weights on the summed margins give the bound."""
+    """At these sizes and parameters, no weights on the summed margins give the bound."""
 
-    def __init__(self, sizes: list[int]) -> None:
-        super().__init__(f"no weights on the summed margins give it at {_in_words(sizes)}")
-        self.n = sum(sizes)
+    def __init__(self, sizes: list[int], values: Mapping[str, Fraction] = {}) -> None:
+        where = f", with {named_values(values)}" if values else ""
+        super().__init__(f"no weights on the summed margins give it at {_in_words(sizes)}{where}")
+        self.n, self.values = sum(sizes), values
+
+    @classmethod
+    def unless_served(cls, samples: Samples) -> None:
+        """Raise this for a row that is seen to be hopeless."""
+        if (row := hopeless_row(samples)) is not None:
+            values = {k: simplest_fraction(float(x[0])) for k, x in (row.parameters or {}).items()}
+            raise cls(row.sizes[0].tolist(), values)
 
 
 def _in_words(sizes: list[int]) -> str:
@@ -66,13 +76,45 @@ def _in_words(sizes: list[int]) -> str:
 
 @dataclass(frozen=True)
 class Target:
-    """The bound to prove for every n >= start."""
+    """The bound to prove for every n >= start, and with a `span` for all its parameters."""
 
-    question: Question
+    names: Mapping[str, Any]
     bound: str
     start: int
     strict: bool = False
     touches_inside: bool = False  # it is reached where several of m are relevant, and not all
+    span: Range | None = None
+    cuts: Cuts = field(default_factory=dict)
+
+    def samples(self) -> Samples:
+        subject = self.span.subject if self.span else Subject(**self.names)
+        sizes, count = usual_sizes(), subject.rule.count
+        if isinstance(count, int):
+            splits = [[b, count - b] for b in sorted({0, 1, count // 2, count - 1, count})]
+            sizes = np.array(
+                [[*h, *rest] for rest in np.unique(sizes[:, 2:], axis=0) for h in splits]
+            )
+        if subject.cutoff is not None:  # the rival is as large as the prediction
+            sizes = np.unique(sizes[:, [0, 1, 1, 3]], axis=0)
+        sizes = sizes[np.argsort(sizes.sum(axis=1), kind="stable")]
+        sizes = sizes[sizes.sum(axis=1) >= self.start]
+        if not self.span:
+            return Samples(self.names, self.bound, sizes)
+        rng, rows, points = random.Random(0), [], []
+        for row in sizes.tolist():
+            found = self.points_for(row)
+            points += (chosen := rng.sample(found, min(len(found), POINTS_PER_ROW)))
+            rows += [row] * len(chosen)
+        values = {x: np.array([float(point[x]) for point in points]) for x in self.span.letters}
+        return Samples(self.names, self.bound, np.array(rows, dtype=int).reshape(-1, 4), values)
+
+    def points_for(self, sizes: list[int], known: Mapping[str, int] = {}) -> list[Point]:
+        """Return sample points that go with these sizes. A rule that counts has b + e labels."""
+        if not self.span:
+            return [{}]
+        if (count := str(self.span.subject.rule.count)) in self.span.wholes:
+            known = {**known, count: sizes[0] + sizes[1]}
+        return self.span.points_at(sum(sizes), known) if all(known.values()) else []
 
 
 def period_of(formula: str, start: int) -> int:
@@ -85,12 +127,17 @@ def period_of(formula: str, start: int) -> int:
     raise Stuck(f"from n = {start} on, {formula} is not seen to be a ratio of polynomials")
 
 
-def prove_upper_bound(target: Target, clock: Clock) -> dict[str, Any]:
-    """The field `upper` of a certificate. Raises `Stuck` if no proof is found."""
+def prove_upper_bound(
+    target: Target, clock: Clock, cases: Sequence[tuple[str, Target]] = ()
+) -> dict[str, Any]:
+    """Return the field `upper` of a certificate, or raise `Stuck`.
+
+    A bound with `cases` gets weights for each, which apply where its condition is the first >= 0.
+    """
     has_no_limit = clock.allowance(math.inf) == math.inf
     try:
         with np.errstate(over="raise"):
-            return _Search(target, clock.within(PATIENCE) if has_no_limit else clock).proof()
+            return _Search(target, clock.within(PATIENCE) if has_no_limit else clock).proof(cases)
     except (FloatingPointError, OverflowError):
         raise Stuck("a formula has values that are too large for the search") from None
 
@@ -114,15 +161,18 @@ class _NearRival(ModeArgument):
 class _Search:
     def __init__(self, target: Target, clock: Clock) -> None:
         self.target, self.clock, self.regions = target, clock, 0
-        self.subject = Subject(**target.question.names)
-        period = period_of(target.bound, target.start)
-        self.shapes = Shapes(target.question.names, target.bound)
-        self.outline = UpperBound(
-            parse(target.bound, ["n"]), target.start, period, target.start, {}, None
-        )
+        span = target.span
+        self.subject = span.subject if span else Subject(**target.names)
+        self.letters = span.letters if span else []
+        self.scope = span.scope(target.cuts) if span else None
+        self.shapes = Shapes(target.names, target.bound, span)
+        period = 1 if span else period_of(target.bound, target.start)
+        self.outline = UpperBound(self.shapes.bound, target.start, period, target.start, {}, None)
 
-    def proof(self) -> dict[str, Any]:
-        target, samples, everything = self.target, self._samples(), Node(root(COUNTS))
+    def proof(self, cases: Sequence[tuple[str, Target]]) -> dict[str, Any]:
+        wholes = self.scope.variables if self.scope else []
+        target, samples = self.target, self.target.samples()
+        everything = Node(root([*COUNTS, *wholes]))
         fields: dict[str, Any] = {"bound": target.bound, "from": target.start}
         fields |= {"period": self.outline.period, "steady": target.start}
         if self.subject.rule.is_mode:
@@ -132,20 +182,32 @@ class _Search:
             fields["distance"] = distance = next(distances, 0)
             samples = replace(samples, distance=distance)
             self.outline = replace(self.outline, distance=distance)
-        if sizes := hopeless_sizes(samples):
-            raise NoWeights(sizes)
-        fields["weights"] = weights = self._cover(samples, self._along_margin(everything))
+        NoWeights.unless_served(samples)
+        if cases and not self.subject.rule.is_mode:
+            weights = self._by_cases(cases, everything)
+            self._show(weights, everything.leaves())
+        else:
+            weights = self._cover(samples, self._along_margin(everything))
+        fields["weights"] = weights
         if self.subject.rule.is_mode:
             try:
-                near_rival = _NearRival(self.subject, self._with(weights), target.strict).near_rival
-                fields["near"] = find_splits(near_rival, SIZES, self.clock)
+                goals = self._goals(weights, _NearRival, _NearRival.near_rival)
+                fields["near"] = find_splits(goals, [*SIZES, *wholes], self.clock)
             except FailsAt as failure:
-                raise NoWeights(list(failure.point.values())) from None
+                raise NoWeights(list(failure.point.values())[:4]) from None
         return fields | {"splits": everything.to_json()}
+
+    def _by_cases(self, cases: Sequence[tuple[str, Target]], everything: Node) -> Any:
+        """Return weights for all cases. Each refines the splits, which keeps what they showed."""
+        (condition, target), *others = cases
+        weights = _Search(target, self.clock)._cover(target.samples(), everything.leaves())
+        if not others or weights == (otherwise := self._by_cases(others, everything)):
+            return weights
+        return {"if": condition, "then": weights, "else": otherwise}
 
     def _along_margin(self, everything: Node) -> list[Node]:
         """If the slack touches 0 where the margin of m does, that line has to border the leaves."""
-        if not (self.target.touches_inside and isinstance(self.target.question.rule, Threshold)):
+        if not self.target.touches_inside:
             return [everything]
 
         def margin(counts: Mapping[str, Ratio]) -> Ratio:
@@ -159,27 +221,33 @@ class _Search:
         everything.children = []
         return [everything]
 
-    def _samples(self) -> Samples:
-        target, sizes, count = self.target, usual_sizes(), self.subject.rule.count
-        if count is not None:
-            splits = [[b, count - b] for b in sorted({0, 1, count // 2, count - 1, count})]
-            sizes = np.array(
-                [[*h, *rest] for rest in np.unique(sizes[:, 2:], axis=0) for h in splits]
+    def _goals(self, weights: Any, kind: type[Argument], method: Callable[..., Any]) -> Goals:
+        proof = replace(self.outline, weights=certificate.weights(weights, self.letters))
+        argument = partial(kind, proof=proof, strict=self.target.strict)
+        if not self.scope:
+            return partial(method, argument(self.subject))
+        return self.scope.goals(lambda subject, numbers: method(argument(subject), numbers))
+
+    def _show(self, weights: Any, nodes: list[Node]) -> None:
+        """Split until the weights are proved. A condition on n is split on only if it must be."""
+        kind, span = ModeArgument if self.subject.rule.is_mode else Argument, self.target.span
+
+        def inside_range(argument: Argument, counts: Mapping[str, Ratio]) -> Iterator[Goal]:
+            for goal in argument.on_labellings(counts):
+                if span and not goal.is_shown():
+                    span.require_settled(argument.subject)
+                yield goal
+
+        try:
+            show_goals(
+                self._goals(weights, kind, kind.on_labellings),
+                nodes,
+                self.clock.within(10 if span and span.counting else math.inf),
             )
-            if self.subject.cutoff:  # the rival is as large as the prediction
-                sizes[:, 2] = sizes[:, 1]
-                sizes = np.unique(sizes, axis=0)
-            sizes = sizes[np.argsort(sizes.sum(axis=1), kind="stable")]
-        subject = Subject(**target.question.names, operations=FLOATING)
-        bound = cache(lambda n: float(bound_at(target.bound, n)))
-        return Samples(subject, bound, sizes[sizes.sum(axis=1) >= target.start])
-
-    def _with(self, weights: Any) -> UpperBound:
-        return replace(self.outline, weights=certificate.weights(weights))
-
-    def _argument(self, weights: Any) -> Argument:
-        kind = ModeArgument if self.subject.rule.is_mode else Argument
-        return kind(self.subject, self._with(weights), self.target.strict)
+        except Stuck as error:
+            if isinstance(error, FailsAt) or not (span and span.counting):
+                raise
+            show_goals(self._goals(weights, kind, inside_range), nodes, self.clock)
 
     def _cover(self, samples: Samples, nodes: list[Node]) -> Any:
         """Weights for a region, as JSON. Its nodes get the splits that prove them."""
@@ -197,16 +265,18 @@ class _Search:
                 break
             tried.append(weights)
             try:
-                show_goals(self._argument(weights).on_labellings, nodes, self.clock)
+                self._show(weights, nodes)
                 return weights
             except FailsAt as error:
                 groups = groups_of(
                     {name: Ratio(count) for name, count in error.point.items()}
                 ).values()
                 sizes = [int(group.size.scale) for group in groups]
-                samples = samples.including([int(group.relevant.scale) for group in groups], sizes)
-                if hopeless_sizes(samples.rows([-1])):
-                    raise NoWeights(sizes) from None
+                wholes = {x[0]: 1 + k for x, k in error.point.items() if x not in COUNTS}
+                points = self.target.points_for(sizes, wholes)
+                relevant = [int(group.relevant.scale) for group in groups]
+                samples = samples.including(relevant, sizes, points)
+                NoWeights.unless_served(samples.rows(np.arange(-len(points), 0)))
             except Stuck as error:
                 failure = error
                 break

@@ -39,20 +39,28 @@ def single_weights(samples: Samples, shapes: Shapes, *, thorough: bool) -> Itera
     for margin, interval in intervals.items():
         quotients = shapes.quotients(margin, samples, on_top=thorough)
         templates = quotients if thorough else chain(quotients, shapes.tight(margin, samples))
-        if text := _first_within(interval, templates):
+        if text := _first_within(interval, templates, shapes.scales(samples)):
             yield {margin: text}
 
 
 def shared_weights(samples: Samples, shapes: Shapes) -> Iterator[Weights]:
     """One weight for every label on which the prediction and the rival differ."""
     interval = _interval(samples, "e", "m") if samples.subject.rule.by_label else None
-    if interval and (text := _first_within(interval, shapes.quotients("", samples, on_top=False))):
+    quotients = shapes.quotients("", samples, on_top=False)
+    if interval and (text := _first_within(interval, quotients, shapes.scales(samples))):
         yield {"e": text, "m": text}
 
 
-def _first_within(interval: tuple[Floats, Floats], templates: Iterable[Template]) -> str | None:
-    texts = (t.text(factor) for t in templates if (factor := _factor(t, *interval)))
-    return next(filter(None, texts), None)
+def _first_within(
+    interval: tuple[Floats, Floats], templates: Iterable[Template], scales: list[Template]
+) -> str | None:
+    """Return the first template that fits in the interval, times a scale and a factor."""
+    scaling = np.array([scale.values for scale in scales])
+    for template in templates:
+        for place, factor in _factors(template.values * scaling, *interval):
+            if text := template.times(scales[place]).text(factor):
+                return text
+    return None
 
 
 def _interval(samples: Samples, *margins: str) -> tuple[Floats, Floats] | None:
@@ -67,23 +75,25 @@ def _interval(samples: Samples, *margins: str) -> tuple[Floats, Floats] | None:
     return (low, high) if (low <= high * (1 + CLOSE)).all() else None
 
 
-def _factor(template: Template, low: Floats, high: Floats) -> Fraction | None:
-    is_zero = template.values <= 0
-    if is_zero.all() or (low[is_zero] > 0).any():
-        return None
-    least = (low[~is_zero] / template.values[~is_zero]).max() * (1 - CLOSE)
-    most = (high[~is_zero] / template.values[~is_zero]).min() * (1 + CLOSE)
+def _factors(values: Floats, low: Floats, high: Floats) -> Iterator[tuple[int, Fraction]]:
+    """Yield the place of each row of values that a factor puts between low and high, with it."""
+    is_zero = values <= 0
+    divisors = np.where(is_zero, 1, values)
+    least = np.where(is_zero, np.where(low > 0, np.inf, 0), low / divisors).max(axis=1) * (
+        1 - CLOSE
+    )
+    most = np.where(is_zero, np.inf, high / divisors).min(axis=1) * (1 + CLOSE)
     # A factor that only works by being as extreme as the largest sample is no formula.
-    if not most > 1e-3 or not least <= min(most, 1e3):
-        return None
-    return simplest_between(Fraction(max(least, 1e-3)), Fraction(min(most, 1e3)))
+    least, most = np.maximum(least, 1e-3), np.minimum(most, 1e3)
+    for k in np.flatnonzero((least <= most) & (most > 1e-3) & ~is_zero.all(axis=1)).tolist():
+        yield k, simplest_between(Fraction(least[k]), Fraction(most[k]))
 
 
-def hopeless_sizes(samples: Samples) -> list[int] | None:
-    """Sizes at which no weights on any of the margins serve, if a few rows show such."""
+def hopeless_row(samples: Samples) -> Samples | None:
+    """Return a row at which no weights on any of the margins serve, if a few rows show such."""
     few = _telling_rows(samples)
     rows = (row for row in range(len(few)) if _weights_for_row(few, row, list(few.margins)) is None)
-    return next((few.sizes[row].tolist() for row in rows), None)
+    return next((few.rows([row]) for row in rows), None)
 
 
 def _telling_rows(samples: Samples) -> Samples:
@@ -136,6 +146,8 @@ def several_weights(samples: Samples, shapes: Shapes, clock: Clock) -> Iterator[
                 shapes.quotients(margin, samples, on_top=False), shapes.tight(margin, samples)
             )
         ]
+        scales = [scale for scale in shapes.scales(samples) if scale.cost == 1]
+        columns += [(m, x.times(scale)) for m, x in columns if x.cost <= 2 for scale in scales]
         if weights := _Fit(samples, columns).simplest():
             yield weights
 

@@ -12,7 +12,7 @@ from proofcheck.worstcase.result import WorstCase, warn_of_sizes
 from proofcheck.worstcase.supremum import certify
 
 from .certificates import at_size
-from .proving import MAX_N, Prover, obstacle_to_any_proof
+from .prover import MAX_N, Prover, obstacle_to_any_proof
 from .theorem import Theorem
 
 

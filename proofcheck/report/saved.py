@@ -22,11 +22,11 @@ from proofcheck.papers.index import find
 from proofcheck.progress import Clock
 from proofcheck.prover.proving import prove
 from proofcheck.prover.series import Series, certified_series
-from proofcheck.prover.transfers import transfer
+from proofcheck.prover.transfer_bounds import transfer
 from proofcheck.views.blocks import Block
 from proofcheck.views.pages.evaluations import summary_page
 from proofcheck.views.pages.theorems import theorem_page
-from proofcheck.views.pages.transfers import transfers_page
+from proofcheck.views.pages.transfers import bound_page, transfers_page
 from proofcheck.views.pages.worst_cases import series_page
 from proofcheck.worstcase.result import WorstCase, names_from_json, names_of
 from proofcheck.worstcase.search import as_independent
@@ -60,7 +60,7 @@ def _load(path: Path) -> Document:
         saved = json.loads(whole_text(path))
     except (json.JSONDecodeError, RecursionError) as error:
         raise InputError(f"{path} is not valid JSON: {error}") from None
-    if isinstance(saved, dict) and saved.get("format") == 1:
+    if isinstance(saved, dict) and saved.get("format") in (1, 2):
         saved = _with_command(saved)
         if str(saved["command"]) in _BY_COMMAND:
             return dict(saved)
@@ -106,13 +106,22 @@ def _series(saved: Document, clock: Clock) -> Reopened:
 def _theorem(saved: Document, clock: Clock) -> Reopened:
     _refuse_code(saved["rule"], saved["loss"])
     start = saved["smaller"][0]["n"] if saved["smaller"] else saved["from"]
-    theorem = prove(**names_from_json(saved), bound=saved.get("bound"), start=start)
+    theorem = prove(
+        **names_from_json(saved),
+        bound=saved.get("bound"),
+        where=saved.get("where", ()),
+        start=start,
+    )
     page = list(theorem_page(theorem, explain=True))
     return Reopened(theorem.to_json(), page, theorem.certificates())
 
 
 def _transfers(saved: Document, clock: Clock) -> Reopened:
     _refuse_code(saved["source"], saved["target"])
+    if "bound" in saved:
+        losses, sizes = (saved["source"], saved["target"]), saved["sizes"] or None
+        claim = transfer(*losses, sizes, bound=saved["bound"], given=saved["given"])
+        return Reopened(claim.to_json(), list(bound_page(claim)), claim.certificates())
     levels = list(
         dict.fromkeys(result["delta"] for result in saved["results"] if "delta" in result)
     )

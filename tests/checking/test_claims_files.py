@@ -174,7 +174,7 @@ def test_a_file_from_windows_reads_the_same(toml, encoding):
         (SOURCE + table(bound=None, bonud="1"), "line 10: unknown key 'bonud'; did you mean"),
         (SOURCE + table(bound=None), "line 5: this table lacks bound"),
         (SOURCE + table(bound="1/2"), "line 10: not TOML"),
-        (SOURCE + table(bound='"1/m"'), "line 10: cannot read '1/m'"),
+        (SOURCE + table(bound='"1/mm"'), "line 10: cannot read '1/mm'"),
         (SOURCE + table(bound="true"), "line 10: bound needs text in quotes"),
         (SOURCE + table(bound='"unbounded"'), "line 5: only a ratio can be unbounded"),
         (SOURCE + table(**UNBOUNDED, relation='"<="'), "line 5: only a ratio can be unbounded"),

@@ -21,7 +21,7 @@ from proofcheck.checking.run import Run
 from proofcheck.model.losses import JACCARD, SUBSET
 from proofcheck.model.rules import BR
 from proofcheck.progress import Clock
-from proofcheck.prover.proving import Prover
+from proofcheck.prover.prover import Prover
 from proofcheck.symbolic.constructions import Component, Construction, Relevant
 from proofcheck.symbolic.proof import Proof
 from proofcheck.symbolic.terms import HALF, epsilon, n, whole

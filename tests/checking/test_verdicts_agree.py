@@ -29,8 +29,8 @@ REPAIRABLE = ["relation", "bound", "given", "error", "ratio", "from", "strict", 
 
 @pytest.fixture(autouse=True)
 def short_searches(monkeypatch):
-    monkeypatch.setattr("proofcheck.prover.proving.SEARCHED_UP_TO", 3)
-    monkeypatch.setattr("proofcheck.prover.proving.SOLVED_UP_TO", 3)
+    monkeypatch.setattr("proofcheck.prover.prover.SEARCHED_UP_TO", 3)
+    monkeypatch.setattr("proofcheck.prover.prover.SOLVED_UP_TO", 3)
     monkeypatch.setattr("proofcheck.prover.upper.MAX_REGIONS", 3)
 
 

@@ -141,9 +141,8 @@ def test_a_bound_at_k_is_proved_from_where_two_top_sets_can_be_disjoint():
     assert theorem.upper == "5*(n - 6)/(6*(n - 5))"
 
 
-@pytest.mark.parametrize("question", [("top:25", "f1"), ("marginals", "precision@100")])
-def test_a_count_past_the_solvers_limit_gets_an_answer_that_names_the_obstacle(question):
-    theorem = prove(*question)
+def test_a_count_past_the_solvers_limit_gets_an_answer_that_names_the_obstacle():
+    theorem = prove("top:25", "hamming")
     assert (theorem.verdict, "too few labels" in theorem.reason) == ("undecided", True)
 
 

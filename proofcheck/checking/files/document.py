@@ -11,9 +11,11 @@ from proofcheck.checking.results import Kind
 from proofcheck.checking.source import Source
 from proofcheck.checking.statements.conditions import Holds
 from proofcheck.checking.statements.inequalities import LossRelation
+from proofcheck.checking.statements.ranged import RangedRegret
 from proofcheck.checking.statements.regrets import Regret, Relation, require_relation, stated_bound
 from proofcheck.checking.statements.statement import Statement
 from proofcheck.errors import InputError, unknown_name
+from proofcheck.kernel.names import PARAMETER
 from proofcheck.model.arithmetic import tidy
 from proofcheck.model.assumptions import as_assumptions
 from proofcheck.model.estimates import as_error
@@ -21,13 +23,24 @@ from proofcheck.model.losses import as_loss
 from proofcheck.model.own.loss import OwnLoss
 from proofcheck.model.rules import as_rule
 from proofcheck.model.rules.own import Own
+from proofcheck.prover.parameters.reading import letters_in
 
 from .table import Mistake, Table
 
 _SOURCE_KEYS = ("key", "title", "authors", "year", "venue", "url", "version")
 _CLAIM_KEYS = ("id", "title", "notes", "sizes")
 _NEEDED = ("rule", "loss", "relation", "bound")
-_REPAIRABLE = ("relation", "bound", "given", "error", "ratio", "from", "strict", "tie_free")
+_REPAIRABLE = (
+    "relation",
+    "bound",
+    "given",
+    "error",
+    "ratio",
+    "from",
+    "strict",
+    "tie_free",
+    "where",
+)
 _REGRET_KEYS = ("rule", "loss", *_REPAIRABLE, "splits", "repair")
 
 
@@ -118,11 +131,21 @@ def _statement(entry: Table, common: tuple[str, ...]) -> Statement:
     return _regret(entry)
 
 
-def _regret(entry: Table) -> Regret:
+def _regret(entry: Table) -> Regret | RangedRegret:
     relation = entry.accepted_by(require_relation, "relation", tidy(entry.get("relation", str, "")))
     bound = entry.values["bound"]
     bound = str(bound) if type(bound) is int else entry.get("bound", str, "")
     error = entry.get("error", str, "")
+    options: dict[str, Any] = {
+        key: entry.get(key, bool, False) for key in ("ratio", "strict", "tie_free")
+    }
+    given, where = entry.list_of("given", str), entry.list_of("where", str)
+    names = [entry.values["rule"], entry.values["loss"], error, *given, f":{bound}"]
+    if where or any(map(letters_in, names)):
+        rule, loss = (_name_or_function(entry, key, str) for key in ("rule", "loss"))
+        with entry.blaming():
+            parts = rule, loss, cast(Relation, relation), bound, given, _start(entry)
+            return RangedRegret(*parts, error or None, **options, where=where)
     with entry.blaming():
         return Regret(
             _name_or_function(entry, "rule", as_rule),
@@ -132,9 +155,7 @@ def _regret(entry: Table) -> Regret:
             given=_given(entry),
             start=_start(entry),
             error=entry.accepted_by(as_error, "error", error) if "error" in entry else None,
-            ratio=entry.get("ratio", bool, False),
-            strict=entry.get("strict", bool, False),
-            tie_free=entry.get("tie_free", bool, False),
+            **options,
             splits=entry.get("splits", int, 0) if "splits" in entry else None,
         )
 
@@ -142,10 +163,19 @@ def _regret(entry: Table) -> Regret:
 def _repair(entry: Table) -> Repair:
     """Return the entry's statement, with the repair's keys in place of its own."""
     changes = Table(entry.values["repair"], (*entry.place, "repair"))
-    changes.require_keys(["kind", *_REPAIRABLE], needed=["kind"])
+    general = [key for key in ("rule", "loss") if _generalises(changes.values.get(key), entry, key)]
+    changes.require_keys(["kind", *_REPAIRABLE, *general], needed=["kind"])
     if (kind := changes.get("kind", str, "")) not in get_args(Kind):
         raise Mistake((*changes.place, "kind"), str(unknown_name("kind", kind, get_args(Kind))))
     return Repair(cast(Kind, kind), _regret(Table(entry.values | changes.values, changes.place)))
+
+
+def _generalises(name: Any, entry: Table, key: str) -> bool:
+    """A repair keeps the rule and the loss, but it may put letters for their numbers."""
+    if not letters_in(name) or not isinstance(first := entry.values[key], str):
+        return False
+    pattern = "[0-9./]+".join(map(re.escape, re.split(PARAMETER, tidy(name))))
+    return bool(re.fullmatch(pattern, tidy(first)))
 
 
 def is_code(value: Any) -> bool:

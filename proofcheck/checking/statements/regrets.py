@@ -22,7 +22,7 @@ from proofcheck.model.question import Question, Setting, pose
 from proofcheck.model.rules import RuleLike
 from proofcheck.progress import Clock
 from proofcheck.prover.certificates import judged_by_theorems
-from proofcheck.prover.proving import SOLVED_UP_TO, Prover, obstacle_to_any_proof
+from proofcheck.prover.prover import SOLVED_UP_TO, Prover, obstacle_to_any_proof
 from proofcheck.prover.theorem import Theorem
 from proofcheck.verdicts import Verdict
 from proofcheck.worstcase.checked import RejectedCertificate
@@ -36,13 +36,13 @@ from .statement import Statement, without_proof
 
 Relation = Literal["==", "<=", ">="]
 
-_WORDS = {"==": "exactly", "<=": "at most", ">=": "at least"}
-_SIDES: dict[str, tuple[Relation, ...]] = {"==": ("<=", ">="), "<=": ("<=",), ">=": (">=",)}
+WORDS = {"==": "exactly", "<=": "at most", ">=": "at least"}
+SIDES: dict[str, tuple[Relation, ...]] = {"==": ("<=", ">="), "<=": ("<=",), ">=": (">=",)}
 
 
 def require_relation(relation: str) -> None:
-    if relation not in _WORDS:
-        raise InputError(f"a relation is one of {', '.join(_WORDS)}; got {relation!r}")
+    if relation not in WORDS:
+        raise InputError(f"a relation is one of {', '.join(WORDS)}; got {relation!r}")
 
 
 def stated_bound(bound: str) -> str:
@@ -102,7 +102,7 @@ class Regret(Statement):
         subject = subject_in_words(
             question.rule.name, question.loss.name, question.names["error"], self.ratio
         )
-        relation = self.formula if self.is_unbounded else f"{_WORDS[self.relation]} {self.formula}"
+        relation = self.formula if self.is_unbounded else f"{WORDS[self.relation]} {self.formula}"
         return f"For every n >= {self.start}{given}, {subject} is {relation}.{strict}"
 
     @property
@@ -184,7 +184,7 @@ class Regret(Statement):
     def _theorems(self, clock: Clock) -> Iterator[Theorem]:
         """Yield a theorem for each side that needs one, until a side is refuted."""
         found: list[Theorem] = []
-        for relation in (">=",) if self.is_unbounded else _SIDES[self.relation]:
+        for relation in (">=",) if self.is_unbounded else SIDES[self.relation]:
             side = replace(self.for_the_gate, relation=relation)
             side = side if relation == "<=" else replace(side, strict=False)
             if judged_by_theorems(side, found).verdict != Verdict.PROVED:

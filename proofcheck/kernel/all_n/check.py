@@ -9,7 +9,13 @@ from typing import Any
 from ..algebra import SYMBOLIC, Ratio
 from ..errors import Rejected
 from ..expression import Expression, Operations, evaluate, parse
-from ..names import OUTCOMES, SET_LOSSES, as_parsed, set_loss_formula, subject_in_words
+from ..names import (
+    OUTCOMES,
+    SET_LOSSES,
+    as_parsed,
+    set_loss_formula,
+    subject_in_words,
+)
 from .certificate import (
     SIZES,
     Family,

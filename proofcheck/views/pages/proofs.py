@@ -1,12 +1,14 @@
 """A certificate for all n, in words: its witnesses, and its weights."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from math import comb, prod
 from string import ascii_uppercase
 from typing import Any
 
 from proofcheck.formulas.printing import as_text
-from proofcheck.formulas.trees import ONE, ZERO
+from proofcheck.formulas.symbols import shortest, to_sympy
+from proofcheck.formulas.trees import ONE, ZERO, call
 from proofcheck.kernel.all_n.certificate import (
     SIZES,
     Choice,
@@ -22,6 +24,8 @@ from proofcheck.kernel.all_n.certificate import (
 )
 from proofcheck.kernel.check import Certificate
 from proofcheck.kernel.expression import Call, Expression, evaluate
+from proofcheck.kernel.names import Topic
+from proofcheck.prover.theorem import scope_in_words
 from proofcheck.views.blocks import Block, Bullets, Code, Paragraph, Table, Text, aside, section
 
 GROUPS = (
@@ -52,28 +56,46 @@ def certificate_page(proof: Certificate, with_witnesses: bool) -> Iterator[Block
 
 
 def lower_bound_page(proof: RegretCertificate) -> Iterator[Block]:
-    for family in (family for family in proof.families if family.step):
+    letters = dict(proof.claim.parameters)
+    for place, family in enumerate(_distinct([x for x in proof.families if x.step], proof)):
         first, step = family.start, family.step
         sizes = f"n >= {first}" if step == 1 else f"n = {first}, {first + step}, ..."
-        yield section(f"Lower bound: the worst distribution, for {sizes}")
-        yield from _family(family)
+        if place and proof.cuts is not None and step == 1:
+            yield section("Lower bound: for other values, the worst distribution is this one")
+        else:
+            yield section(f"Lower bound: the worst distribution, for {sizes}")
+        yield from _family(family, [x | dict.fromkeys(letters, 3) for x in _some_sizes(family)])
     if singles := [family.start for family in proof.families if not family.step]:
         yield aside(f"The certificate has others for n = {', '.join(map(str, sorted(singles)))}.")
 
 
-def _family(family: Family) -> Iterator[Block]:
+def _distinct(families: Sequence[Family], proof: RegretCertificate) -> Iterator[Family]:
+    """Leave out each family that only repeats an earlier one without its empty groups."""
+    for place, family in enumerate(families):
+        own = [*family.groups.values()], [atom.mass for atom in family.atoms]
+        repeats = (
+            len(own[0]) < len(other.groups)
+            and set(own[0]) <= set(other.groups.values())
+            and own[1] == [atom.mass for atom in other.atoms]
+            for other in families[:place]
+        )
+        if proof.cuts is None or not any(repeats):
+            yield family
+
+
+def _family(family: Family, points: Sequence[Mapping[str, int]]) -> Iterator[Block]:
     groups = dict(zip(ascii_uppercase, family.groups.values()))
     limit = [atom for atom in family.atoms if atom.mass[0] != ZERO]
     if len(groups) > 1:
         named = (f"{name} of {_labels(group.size)}" for name, group in groups.items())
         yield Paragraph(f"Split the labels into {_listed(list(named), 'and')}.")
-    if len(limit) > 1 and len(groups) == 1 and _is_uniform(family, limit):
+    if len(limit) > 1 and len(groups) == 1 and _is_uniform(family, limit, points):
         counts = _listed([as_text(atom.relevant[0]) for atom in limit], "or")
         yield Paragraph(f"It is uniform on the labellings with {counts} relevant labels.")
     else:
         rows: list[list[Text]] = [[_atom(groups, atom), as_text(atom.mass[0])] for atom in limit]
         yield Table(["relevant labels", "probability, shared evenly"], rows)
-    if nudged := [atom for atom in family.atoms if _gains(family, atom)]:
+    if nudged := [atom for atom in family.atoms if _gains(atom, points[0])]:
         where = ", or ".join(_atom(groups, atom) for atom in nudged)
         yield Paragraph(f"To break ties, a vanishing mass moves to {where}.")
     predicted = _output(groups, [name for name, group in groups.items() if group.predicted])
@@ -115,7 +137,9 @@ def _some_sizes(family: Family) -> list[dict[str, int]]:
     return [{"n": family.start + family.step * k} for k in (10, 11, 37)]
 
 
-def _is_uniform(family: Family, atoms: Sequence[FamilyAtom]) -> bool:
+def _is_uniform(
+    family: Family, atoms: Sequence[FamilyAtom], points: Sequence[Mapping[str, int]]
+) -> bool:
     """This is judged at a few large n, because only the wording depends on it."""
 
     def share(atom: FamilyAtom, at: Mapping[str, int]) -> Any:
@@ -123,11 +147,15 @@ def _is_uniform(family: Family, atoms: Sequence[FamilyAtom]) -> bool:
         counts = (int(evaluate(count, at)) for count in atom.relevant)
         return evaluate(atom.mass[0], at) / prod(map(comb, sizes, counts))
 
-    return all(len({share(atom, at) for atom in atoms}) == 1 for at in _some_sizes(family))
+    is_in_n_alone = set(points[0]) == {"n"}
+    return is_in_n_alone and all(len({share(x, at) for x in atoms}) == 1 for at in points)
 
 
-def _gains(family: Family, atom: FamilyAtom) -> bool:
-    return len(atom.mass) > 1 and evaluate(atom.mass[1], _some_sizes(family)[0]) > 0
+def _gains(atom: FamilyAtom, at: Mapping[str, int]) -> bool:
+    """With parameters, the slope of a mass that gains is 1 less its limit, and else minus that."""
+    if len(atom.mass) == 1 or set(at) == {"n"}:
+        return len(atom.mass) > 1 and evaluate(atom.mass[1], at) > 0
+    return bool(to_sympy(call("+", *atom.mass[:2]), at).factor() != 0)
 
 
 def upper_bound_page(proof: RegretCertificate) -> Iterator[Block]:
@@ -137,6 +165,7 @@ def upper_bound_page(proof: RegretCertificate) -> Iterator[Block]:
         yield from _sandwich_page(proof.claim, upper)
         return
     regions = list(_regions(upper.weights, ()))
+    clashes = [name for name, _ in proof.claim.parameters if name in SIZES]
     margins = [margin for _, weights in regions for margin in weights]
     yield section("Upper bound: why no distribution is worse")
     yield Paragraph(f"{GROUPS} On a labelling, let the slack be")
@@ -152,7 +181,11 @@ def upper_bound_page(proof: RegretCertificate) -> Iterator[Block]:
             for conditions, weights in regions
             for margin, weight in (weights or {"none": ""}).items()
         ]
+        rows = [
+            [re.sub(rf"\b(?![{''.join(SIZES)}])([a-z])_", r"\1", x) for x in row] for row in rows
+        ]
         yield Table(["where", "margin", "weight"], rows)
+        yield from (aside(f"In this table, {x}_ is the parameter {x}.") for x in clashes)
         yield Bullets(list(dict.fromkeys(map(_meaning, margins))))
     if upper.distance is not None:
         yield Paragraph(
@@ -161,9 +194,10 @@ def upper_bound_page(proof: RegretCertificate) -> Iterator[Block]:
         )
     else:
         yield Paragraph("The slack is never negative, so neither is its expectation.")
+    scope = scope_in_words(Topic.of(proof.claim), upper.start)
     cases = _leaves(upper.splits) + (0 if upper.distance is None else _leaves(upper.near_splits))
     yield Paragraph(
-        f"The kernel checked that for every n >= {upper.start}, in {cases} cases of the counts. "
+        f"The kernel checked that for {scope}, in {cases} cases of the counts. "
         "In each it is a ratio of polynomials without a negative coefficient."
     )
 
@@ -172,12 +206,15 @@ def _sandwich_page(claim: RegretClaim, proof: Sandwich) -> Iterator[Block]:
     rate, low = as_text(proof.rate), as_text(proof.low)
     tolerance = claim.error.partition(":")[2] if claim.error else "0"
     yield section("Upper bound: why no distribution is worse")
-    yield Paragraph(f"Let r = {rate} and d = {tolerance}. On every pair of labellings,")
-    yield Paragraph(Code(f"0 <= loss - r·(the rule's own loss) - ({low}) <= {claim.upper} - r·d"))
+    variables = ["n", *dict(claim.parameters)]
+    high = to_sympy(f"{low} + {claim.upper} - ({rate})*({tolerance})", variables)
+    own = "the rule's own loss" if rate == "1" else f"({rate})·(the rule's own loss)"
+    yield Paragraph("On every pair of labellings,")
+    yield Paragraph(Code(f"{low} <= loss - {own} <= {shortest(high)}"))
     yield Paragraph(
         "Take expectations for the prediction and for a rival, and subtract. The prediction's own "
-        f"risk exceeds the rival's by at most d, so its regret is at most {claim.upper}. The "
-        f"kernel checked the inequalities in {_leaves(proof.splits)} cases of the counts."
+        f"risk exceeds the rival's by at most {tolerance}, so its regret is at most {claim.upper}. "
+        f"The kernel checked the inequalities in {_leaves(proof.splits)} cases of the counts."
     )
 
 

@@ -3,8 +3,10 @@
 import shlex
 from collections.abc import Iterator
 
+from proofcheck.kernel import VerifiedForAllN
+from proofcheck.model.arithmetic import named_values
 from proofcheck.prover.certificates import regret_certificate
-from proofcheck.prover.theorem import Theorem
+from proofcheck.prover.theorem import Theorem, scope_in_words
 from proofcheck.verdicts import Verdict
 from proofcheck.views.blocks import (
     Badge,
@@ -17,7 +19,7 @@ from proofcheck.views.blocks import (
     title,
 )
 
-from .proofs import lower_bound_page, upper_bound_page
+from .proofs import certificate_page, lower_bound_page, upper_bound_page
 from .worst_cases import CONJECTURE, arguments, results_table, subject, worst_witness
 
 
@@ -27,6 +29,13 @@ def theorem_page(theorem: Theorem, explain: bool = False) -> Iterator[Block]:
     if theorem.lower or theorem.upper:
         yield section("Theorem")
         yield Proved(subject(theorem), statement(theorem))
+    for piece in theorem.pieces:
+        yield from _piece(piece, explain)
+    if theorem.values and theorem.certificate:
+        general = regret_certificate(theorem.certificate).claim
+        yield Paragraph(
+            f"This is the case {named_values(dict(theorem.values))} of: {VerifiedForAllN(general)}."
+        )
     if theorem.counterexample:
         yield from worst_witness([theorem.counterexample])
     if theorem.smaller:
@@ -43,6 +52,15 @@ def theorem_page(theorem: Theorem, explain: bool = False) -> Iterator[Block]:
     yield Command(shlex.join(["proofcheck", "prove", *_arguments(theorem)]))
 
 
+def _piece(piece: Theorem, explain: bool) -> Iterator[Block]:
+    yield section(f"Where {' and '.join(piece.scope) or f'n >= {piece.start}'}")
+    if piece.certificate:
+        yield Proved(subject(piece), statement(piece))
+    yield Paragraph((Badge(piece.verdict), _grounds(piece)))
+    if explain and piece.certificate:
+        yield from certificate_page(regret_certificate(piece.certificate), with_witnesses=True)
+
+
 def statement(theorem: Theorem) -> str:
     sides = {"at least": theorem.lower, "at most": theorem.upper}
     bounds = " and ".join(f"{side} {formula}" for side, formula in sides.items() if formula)
@@ -51,17 +69,24 @@ def statement(theorem: Theorem) -> str:
     ties = " Distributions without a tie approach it." if theorem.tie_free else ""
     if theorem.lower != theorem.upper:
         ties = ties.replace(" it.", " the lower bound.")
-    given = f" and given {' and '.join(theorem.given)}" if theorem.given else ""
-    return f"For every n >= {theorem.start}{given}, the supremum is {bounds}.{ties}"
+    joint = "," if theorem.topic.is_ranged else " and"
+    given = f"{joint} given {' and '.join(theorem.given)}" if theorem.given else ""
+    scope = scope_in_words(theorem.topic, theorem.start)
+    return f"For {scope}{given}, the supremum is {bounds}.{ties}"
 
 
 def _grounds(theorem: Theorem) -> str:
     if theorem.verdict == Verdict.REFUTED:
         n = theorem.counterexample.n if theorem.counterexample else theorem.fails_at
-        return f": at n = {n} the worst case exceeds {theorem.bound}."
+        values = dict(theorem.values) if theorem.parameters else {}
+        return f": at {named_values({'n': n, **values})} the worst case exceeds {theorem.bound}."
     if theorem.verdict == Verdict.PROVED and theorem.bound:
         first = theorem.smaller[0].n if theorem.smaller else theorem.start
-        return f": for n >= {first} no case exceeds {theorem.bound}. The kernel has checked it."
+        scope = scope_in_words(theorem.topic, first).removeprefix("every ")
+        return f": for {scope} no case exceeds {theorem.bound}. The kernel has checked it."
+    if theorem.pieces:
+        done = sum(piece.verdict == Verdict.PROVED for piece in theorem.pieces)
+        return f": no one formula serves; it is proved on {done} of {len(theorem.pieces)} pieces."
     if theorem.verdict == Verdict.PROVED:
         return ": the kernel has checked both bounds."
     proved = [side for side, x in (("lower", theorem.lower), ("upper", theorem.upper)) if x]
@@ -73,5 +98,6 @@ def _grounds(theorem: Theorem) -> str:
 
 def _arguments(theorem: Theorem) -> Iterator[str]:
     yield from arguments(theorem, theorem.bound)
+    yield from (word for text in theorem.where for word in ("--where", text))
     if (first := theorem.smaller[0].n if theorem.smaller else theorem.start) > 2:
         yield from ("--from", str(first))

@@ -3,12 +3,16 @@
 import shlex
 from collections.abc import Iterator, Sequence
 
+from proofcheck.prover.certificates import regret_certificate
+from proofcheck.prover.transfer_bounds import TransferBound
 from proofcheck.prover.transfers import Transfer
-from proofcheck.views.blocks import Block, Bullets, Command, Paragraph, Table, section, title
+from proofcheck.verdicts import Verdict
+from proofcheck.views.blocks import Badge, Block, Bullets, Command, Paragraph, Table, section, title
 from proofcheck.views.figures import transfer_plot
 from proofcheck.worstcase.result import interval, stem_of
 
 from .distributions import witness_page
+from .proofs import upper_bound_page
 from .worst_cases import given_options
 
 ENVELOPE = (
@@ -56,6 +60,37 @@ def transfers_page(transfers: Sequence[Transfer]) -> Iterator[Block]:
     yield from (section("Evidence"), Paragraph("The kernel has verified every value shown."))
     if any(worst.timed_out for found in transfers for worst in found.values.values()):
         yield Paragraph("Time ran out, so these are the bounds so far.")
+    yield Command(shlex.join(["proofcheck", "transfer", *words]))
+
+
+def bound_page(claim: TransferBound) -> Iterator[Block]:
+    given = f", given {' and '.join(claim.given)}" if claim.given else ""
+    yield title(f"Regret under {claim.target}, if that under {claim.source} is at most D{given}")
+    listed = ", ".join(map(str, claim.sizes))
+    sizes = f"n = {listed}" if claim.sizes else f"every n >= {claim.start}"
+    stated = f"For {sizes} and {' and '.join(claim.scope)}, it is at most {claim.bound}."
+    yield from (section("Claim"), Paragraph(stated))
+    grounds = {
+        Verdict.PROVED: "the kernel has checked it for every n and every D.",
+        Verdict.VERIFIED: f"the kernel has compared it with the whole function at n = {listed}.",
+        Verdict.UNDECIDED: f"it is neither proved nor refuted. {claim.reason}",
+    }
+    for found in claim.transfers:
+        yield from _corners(found)
+    if claim.theorem and claim.theorem.certificate:
+        yield from upper_bound_page(regret_certificate(claim.theorem.certificate))
+    if worst := claim.counterexample:
+        where = f"n = {worst.n}, D = {claim.level}"
+        yield section(f"Counterexample, {where}")
+        witness = worst.counterexample or worst.witness
+        yield from witness_page(witness, f"a rule within {claim.level} of the best")
+        grounds[Verdict.REFUTED] = f"at {where}, the worst case exceeds {worst.bound}."
+    if claim.conventions:
+        yield from (section("Conventions"), Bullets(claim.conventions))
+    yield section("Verdict")
+    yield Paragraph((Badge(claim.verdict), f": {grounds[claim.verdict]}"))
+    words = [claim.source, claim.target, *given_options(claim.given), "--bound", claim.bound]
+    words += ["--n", listed.replace(" ", "")] if claim.sizes else []
     yield Command(shlex.join(["proofcheck", "transfer", *words]))
 
 

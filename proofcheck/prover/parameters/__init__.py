@@ -1,0 +1,1 @@
+"""Theorems that hold for every value of some parameters, such as a threshold, β, k or an error."""
