@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from .simulation.controls import measure_controls
     from .simulation.results import Simulation
     from .simulation.run import simulate
+    from .surrogates.consistency import consistency
+    from .surrogates.results import Consistency
     from .verification import Verification, verify
     from .worstcase.result import WorstCase
     from .worstcase.search import search
@@ -32,6 +34,7 @@ if TYPE_CHECKING:
 
 __version__ = "0.2.0"
 __all__ = [
+    "Consistency",
     "Decoding",
     "Distribution",
     "Evaluation",
@@ -52,6 +55,7 @@ __all__ = [
     "bayes_optimum",
     "check",
     "claims",
+    "consistency",
     "decode",
     "evaluate",
     "guess_formula",
@@ -80,6 +84,8 @@ _HOMES = {
     "model.distribution": ("Distribution",),
     "model.evaluation": ("Prediction", "bayes_optimum", "predict", "regret", "risk"),
     "prover.proving": ("prove",),
+    "surrogates.consistency": ("consistency",),
+    "surrogates.results": ("Consistency",),
     "prover.theorem": ("Theorem",),
     "prover.transfers": ("Transfer",),
     "prover.transfer_bounds": ("TransferBound", "transfer"),

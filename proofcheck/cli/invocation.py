@@ -26,7 +26,7 @@ from proofcheck.views.blocks import Block
 from proofcheck.views.renderers.terminal import for_terminal, plain
 
 FORMAT = 1
-FORMAT_WITH_PARAMETERS = 2  # a reader of the first would miss their range
+LATEST_FORMAT = 2  # with parameters, surrogates or matrices, which the first reader lacks
 WIDTH = 80
 
 

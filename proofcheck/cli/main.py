@@ -12,6 +12,7 @@ from proofcheck import __version__
 from . import (
     claims,
     compare,
+    consistency,
     decode,
     evaluate,
     prove,
@@ -38,6 +39,7 @@ app = typer.Typer(
 app.command()(prove.prove)
 app.command()(regret.regret)
 app.command()(transfer.transfer)
+app.command()(consistency.consistency)
 app.command()(verify.verify)
 app.command()(regret.search)
 app.command()(reduce.reduce)

@@ -44,6 +44,17 @@ GIVEN = (
 RuleName = Annotated[str, typer.Argument(help=RULES)]
 LossName = Annotated[str, typer.Argument(help=LOSSES)]
 Given = Annotated[list[str] | None, typer.Option(metavar="TEXT", help=GIVEN)]
+Link = Annotated[
+    str | None,
+    typer.Option(
+        "--link",
+        metavar="LINK",
+        help="What the scores give: sign, threshold:T, sort, argmax, band:T or FILE.py:FUNCTION.",
+    ),
+]
+MatrixEncoding = Annotated[
+    str | None, typer.Option("--encoding", metavar="NAME", help="The encoding of a loss matrix.")
+]
 Bound = Annotated[
     str | None, typer.Option(metavar="EXPR", help="Judge regret <= EXPR, a formula in n.")
 ]

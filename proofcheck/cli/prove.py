@@ -6,7 +6,7 @@ import typer
 
 from proofcheck.files import make_folder, write_text
 
-from .invocation import FORMAT_WITH_PARAMETERS, invocation
+from .invocation import LATEST_FORMAT, invocation
 from .options import (
     Bound,
     Certificates,
@@ -61,7 +61,7 @@ def prove(
         )
         run.document |= theorem.to_json()
         if "where" in run.document:
-            run.document["format"] = FORMAT_WITH_PARAMETERS
+            run.document["format"] = LATEST_FORMAT
         run.judge(theorem.verdict)
         run.show(theorem_page(theorem, explain))
         if certificates and (files := theorem.certificates()):

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from proofcheck.errors import InputError
 from proofcheck.files import make_folder, write_text
 from proofcheck.progress import Clock
 
-from .invocation import Invocation, invocation
+from .invocation import LATEST_FORMAT, Invocation, invocation
 from .options import (
     SIZES,
     Bound,
@@ -19,6 +20,7 @@ from .options import (
     Given,
     Json,
     LossName,
+    MatrixEncoding,
     Ratio,
     RuleName,
     Timeout,
@@ -28,13 +30,15 @@ from .options import (
 if TYPE_CHECKING:
     from proofcheck.model.question import Question
     from proofcheck.prover.series import Series
+    from proofcheck.surrogates.question import SurrogateSetting
 
 
 def regret(
     rule: RuleName,
     loss: LossName,
-    n: Annotated[str, SIZES],
+    n: Annotated[str | None, SIZES] = None,
     given: Given = None,
+    encoding: MatrixEncoding = None,
     error: Error = None,
     ratio: Ratio = False,
     bound: Bound = None,
@@ -52,7 +56,20 @@ def regret(
     """Certify the worst-case regret of a rule under a loss."""
     with invocation(as_json, timeout) as run:
         from proofcheck.prover.series import certified_series
+        from proofcheck.surrogates.functions import setting_of_regret
 
+        if setting := setting_of_regret(rule, loss, given or (), encoding):
+            if error or ratio or smt or smt_lib or splits is not None:
+                raise InputError(
+                    "under a matrix or abstentions, regret takes no error, ratio or Z3"
+                )
+            sizes = setting.sizes([] if n is None else parse_sizes(n))
+            _of_other_outputs(
+                run, setting, sizes, bound, certificates, Clock(timeout, run.progress)
+            )
+            return
+        if n is None:
+            raise InputError("Missing option '--n'; only a loss matrix needs none")
         growing = certified_series(
             _questions(rule, loss, n, given, error, ratio),
             bound,
@@ -85,6 +102,42 @@ def search(
         growing = searched_series(questions, Clock(None, run.progress), budget, bound=bound)
         options = {"seconds": seconds, "examples": examples, "seed": seed or None}
         _follow(run, _as_asked(growing, rule, loss, **options))
+
+
+def _of_other_outputs(
+    run: Invocation,
+    setting: "SurrogateSetting",
+    sizes: list[int],
+    bound: str | None,
+    certificates: Path | None,
+    clock: Clock,
+) -> None:
+    """The regret of a rule that minimises a loss is the transfer from that loss at the level 0."""
+    from proofcheck.model.arithmetic import bound_at, exact
+    from proofcheck.prover.transfers import calibrated
+    from proofcheck.views.pages.transfers import transfers_page
+
+    questions = list(map(setting.at, sizes))
+    bounds = [None if bound is None else bound_at(bound, n) for n in sizes]
+    found = [calibrated(question, [exact(0)], clock) for question in questions]
+    results = [replace(x.calibrations[0], bound=most) for x, most in zip(found, bounds)]
+    first = found[0]
+    run.document |= {
+        "format": LATEST_FORMAT,
+        "command": "regret",
+        "rule": f"optimal:{first.source}",
+    }
+    run.document |= {"loss": first.target, "given": first.given, "conventions": first.conventions}
+    run.document["results"] = [result.to_json() for result in results]
+    run.show(transfers_page(found))
+    for result in (result for result in results if result.verdict):
+        run.judge(result.verdict)
+        run.line(f"  At n = {result.n} the bound {result.bound} is {result.verdict}.")
+    if certificates:
+        make_folder(certificates)
+        for name, text in (file for x in found for file in x.certificates().items()):
+            write_text(certificates / name, text)
+        run.line(f"  Certificates are in {certificates}")
 
 
 def _questions(

@@ -11,6 +11,7 @@ Copy this folder anywhere and run `python -S -m kernel FILE`. Every certificate 
 
 verdict.py turns a statement and the verified claims into a verdict.
 Beyond those, a certificate for one n needs only `one_n/`, and one for every n only `all_n/`.
+One about a surrogate needs `surrogates/`, which takes the losses and outputs from `one_n/`.
 """
 
 from .all_n.check import VerifiedForAllN
@@ -18,5 +19,13 @@ from .check import verify
 from .errors import Rejected
 from .one_n.check import Verified
 from .one_n.transfer import VerifiedTransfer
+from .surrogates.check import VerifiedSurrogate
 
-__all__ = ["Rejected", "Verified", "VerifiedForAllN", "VerifiedTransfer", "verify"]
+__all__ = [
+    "Rejected",
+    "Verified",
+    "VerifiedForAllN",
+    "VerifiedSurrogate",
+    "VerifiedTransfer",
+    "verify",
+]

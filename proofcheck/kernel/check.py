@@ -1,4 +1,4 @@
-"""The four kinds of certificate. `verify` is the only way to a verified claim."""
+"""The five kinds of certificate. `verify` is the only way to a verified claim."""
 
 from collections.abc import Callable
 from typing import Any
@@ -16,8 +16,16 @@ from .one_n.check import Verified, verify_at_one_n
 from .one_n.transfer import VerifiedTransfer, verify_transfer
 from .one_n.upper import Progress
 from .reading import FORMAT, load
+from .surrogates.certificate import SurrogateCertificate, read_surrogate
+from .surrogates.check import VerifiedSurrogate, verify_surrogate
 
-Certificate = CertificateAtOneN | TransferCertificate | RegretCertificate | InequalityCertificate
+Certificate = (
+    SurrogateCertificate
+    | CertificateAtOneN
+    | TransferCertificate
+    | RegretCertificate
+    | InequalityCertificate
+)
 
 
 _READERS: dict[str, Callable[[dict[str, Any]], Certificate]] = {
@@ -25,6 +33,7 @@ _READERS: dict[str, Callable[[dict[str, Any]], Certificate]] = {
     TransferCertificate.kind: read_transfer,
     RegretCertificate.kind: read_regret,
     InequalityCertificate.kind: read_inequality,
+    SurrogateCertificate.kind: read_surrogate,
 }
 
 
@@ -47,7 +56,7 @@ def _kind_by_keys(document: dict[str, Any]) -> str:
 
 def verify(
     text: str | bytes, progress: Progress | None = None
-) -> Verified | VerifiedForAllN | VerifiedTransfer:
+) -> Verified | VerifiedForAllN | VerifiedTransfer | VerifiedSurrogate:
     """Check a certificate's JSON text, or raise `Rejected`. `progress` hears (done, total)."""
     match certificate := read(text):
         case CertificateAtOneN():
@@ -58,3 +67,5 @@ def verify(
             return verify_regret(certificate)
         case InequalityCertificate():
             return verify_inequality(certificate)
+        case SurrogateCertificate():
+            return verify_surrogate(certificate, progress)

@@ -31,6 +31,11 @@ MAX_POLYNOMIAL_DEGREE = 64
 MAX_SCALE_BITS = 2048
 MAX_PRODUCTS = 1_000_000  # of terms, to multiply two polynomials
 
+# In a certificate about a surrogate
+MAX_N_SURROGATE, MAX_CLASSES = 6, 32
+MAX_INTERSECTIONS = 300_000  # of a flat with a plane, for one dimension
+MAX_SURROGATE_CASES = 150_000
+
 
 def require_at_most(limit: int, found: int, what: str) -> None:
     if found > limit:

@@ -16,6 +16,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from fractions import Fraction
 from math import comb
+from operator import attrgetter
 from typing import Any, Literal, NamedTuple
 
 from .algebra import SYMBOLIC, Ratio
@@ -29,6 +30,7 @@ from .expression import EXACT, STRICT, evaluate, parse
 from .names import OUTCOMES, UNBOUNDED, Topic, are_of, conditions_in, with_values
 from .one_n.check import Verified
 from .one_n.transfer import VerifiedTransfer
+from .surrogates.check import VerifiedSurrogate
 
 
 class Verdict(StrEnum):
@@ -71,6 +73,23 @@ class LossStatement:
     start: int
 
 
+@dataclass(frozen=True)
+class ConsistencyStatement:
+    """For every n >= start, no minimiser of the surrogate has a regret; or else, some has one.
+
+    If `follows` is given, the statement takes the minimisers to give that topic's outputs.
+    """
+
+    surrogate: str
+    link: str
+    loss: str
+    given: tuple[str, ...]
+    start: int
+    is_consistent: bool = True
+    follows: Topic | None = None
+    parts = (None,)
+
+
 class AtSize(NamedTuple):
     """Evidence: what a theorem about every n says at this one."""
 
@@ -101,7 +120,9 @@ class AlongSegments(NamedTuple):
     cuts: tuple[Fraction, ...]
 
 
-Evidence = Verified | VerifiedForAllN | AtSize | Counts | AtValues | AlongSegments
+Evidence = (
+    Verified | VerifiedSurrogate | VerifiedForAllN | AtSize | Counts | AtValues | AlongSegments
+)
 
 
 class Shown(NamedTuple):
@@ -127,12 +148,14 @@ class Contradiction(Exception):
 
 
 def judge(
-    statement: RegretStatement | LossStatement,
+    statement: RegretStatement | LossStatement | ConsistencyStatement,
     evidence: Iterable[Evidence],
     sizes: Sequence[int] = (),
 ) -> Judgement:
     if isinstance(statement, LossStatement):
         shown = _about_losses(statement, list(evidence))
+    elif isinstance(statement, ConsistencyStatement):
+        shown = _about_consistency(statement, evidence)
     elif statement.topic.is_ranged:
         shown = _about_parameters(statement, list(evidence))
     else:
@@ -329,6 +352,25 @@ def _is_above(statement: RegretStatement, fact: AlongSegments) -> bool:
         if not any(goal.is_shown() for goal in goals):
             return False
     return True
+
+
+# What evidence shows about a surrogate
+
+
+def _about_consistency(
+    statement: ConsistencyStatement, evidence: Iterable[Evidence]
+) -> Iterator[Shown]:
+    names = attrgetter("surrogate", "link", "loss", "given")
+    for fact in evidence:
+        if isinstance(fact, Verified) and Topic.of(fact.claim) == statement.follows:
+            lower, upper = fact.claim.lower, None if fact.claim.without_ties else fact.claim.upper
+        elif isinstance(fact, VerifiedSurrogate) and names(fact.claim) == names(statement):
+            upper = next((x.start_value for x in fact.segments if x.start == 0), None)
+            lower = fact.at_zero or upper or Fraction(0)
+        else:
+            continue
+        if lower > 0 or upper == 0:
+            yield Shown((lower <= 0) == statement.is_consistent, fact.claim.n, by=fact)
 
 
 # What evidence shows about an inequality between losses

@@ -21,6 +21,8 @@ from proofcheck.model.question import Question
 from proofcheck.model.registry import one_or_many
 from proofcheck.notebook import ShownInNotebook
 from proofcheck.progress import Clock, Progress
+from proofcheck.surrogates.functions import setting_of_transfer
+from proofcheck.surrogates.question import Named
 from proofcheck.verdicts import Verdict
 from proofcheck.worstcase.checked import judged, verified
 from proofcheck.worstcase.result import WorstCase
@@ -33,7 +35,7 @@ from .parameters.reading import formula_on
 from .prover import SOLVED_UP_TO
 from .ranges import Range
 from .theorem import Theorem
-from .transfers import Transfer, pose_transfer, transferred
+from .transfers import Transfer, calibrated, pose_transfer, transferred
 
 STEPS = 64  # of a segment, at which a bound that may be curved is compared with it
 
@@ -92,9 +94,11 @@ class TransferBound(ShownInNotebook):
 def transfer(
     source: LossLike,
     target: LossLike,
-    n: int,
+    n: int | None = None,
     *,
     at: Number | Iterable[Number] = (),
+    link: Named | None = None,
+    encoding: str | None = None,
     given: Given = (),
     timeout: float | None = None,
     progress: Progress | None = None,
@@ -117,6 +121,8 @@ def transfer(
     *,
     at: Number | Iterable[Number] = (),
     bound: Number | None = None,
+    link: Named | None = None,
+    encoding: str | None = None,
     given: Given = (),
     timeout: float | None = None,
     progress: Progress | None = None,
@@ -126,12 +132,18 @@ def transfer(
     With `bound`, a formula in D and n, return the verdict on the claim that the function stays
     below that: at one size or several, or without `n` for every n.
 
+    The source may be a piecewise-linear surrogate with its `link`; your own function is one if
+    a link is given. Either loss may be a matrix in a file, which needs no `n`.
+
     After `timeout` seconds a level has the bounds found so far. A whole function has no such part,
     so then a `ProofcheckError` is raised.
     """
     levels, clock = list(map(exact, one_or_many(at))), Clock(timeout, progress)
-    require_one_question(n is not None, bool(levels), bound is not None)
     with stopping_users_code(timeout):
+        setting = setting_of_transfer(source, target, link, given, encoding)
+        require_one_question(n is not None, bool(levels), bound is not None, bool(setting))
+        if setting:
+            return calibrated(setting.at(*setting.sizes([] if n is None else [n])), levels, clock)
         if bound is None:
             return transferred(pose_transfer(source, target, n, given, levels), levels, clock)
         return judge_transfer(
@@ -139,10 +151,15 @@ def transfer(
         )
 
 
-def require_one_question(has_sizes: bool, has_levels: bool, has_bound: bool) -> None:
+def require_one_question(
+    has_sizes: bool, has_levels: bool, has_bound: bool, is_general: bool
+) -> None:
+    """A transfer is general if it is from a surrogate, or has a matrix or abstentions."""
+    if is_general and has_bound:
+        raise InputError("a bound is judged between two losses for sets or rankings only")
     if has_levels and has_bound:
         raise InputError("a bound is judged at every level, so it cannot go with chosen levels")
-    if not has_sizes and not has_bound:
+    if not (has_sizes or has_bound or is_general):
         raise InputError("a transfer needs n; only a bound on it can be judged for every n")
 
 

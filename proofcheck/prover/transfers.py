@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import Any
 
 from proofcheck.errors import InputError, LimitError
+from proofcheck.kernel.surrogates.problem import SAME
 from proofcheck.model.assumptions import Given
 from proofcheck.model.estimates import Error
 from proofcheck.model.losses import LossLike, as_loss
@@ -16,9 +17,13 @@ from proofcheck.model.registry import is_own
 from proofcheck.model.rules.best import optimal_for
 from proofcheck.notebook import ShownInNotebook
 from proofcheck.progress import Clock
+from proofcheck.surrogates.functions import at_levels, require_piecewise_linear, whole_function
+from proofcheck.surrogates.question import SurrogateQuestion
+from proofcheck.surrogates.results import Calibration
+from proofcheck.worstcase.envelope import Corner
 from proofcheck.worstcase.result import WorstCase, stem_of
 from proofcheck.worstcase.supremum import certify, checked_by_kernel
-from proofcheck.worstcase.transfer import Corner, transfer_certificate
+from proofcheck.worstcase.transfer import transfer_certificate
 
 MAX_N_WHOLE = 10
 
@@ -30,6 +35,9 @@ class Transfer(ShownInNotebook):
     `values` has a worst case for each D that was asked for. If none was, `points` are the corners
     (D, value) of the whole function, and `envelope` those of its concave envelope. Two points at
     one D are a jump. Past the last point both stay level.
+
+    If the source is a surrogate with a `link`, or a loss has other outputs than sets or rankings,
+    the levels that were asked for are in `calibrations`, and not in `values`.
     """
 
     _page = "transfers.transfer_page"
@@ -43,13 +51,17 @@ class Transfer(ShownInNotebook):
     points: tuple[Corner, ...] = ()
     envelope: tuple[Corner, ...] = ()
     certificate: str | None = field(default=None, repr=False)
+    link: str | None = None
+    calibrations: tuple[Calibration, ...] = ()
 
     def certificates(self) -> dict[str, str]:
-        """By file name."""
-        if not self.certificate:
-            return {worst.file_name: str(worst.certificate) for worst in self.values.values()}
-        stem = stem_of("transfer", self.source, self.target, *self.given)
-        return {f"{stem}-n{self.n}.json": self.certificate}
+        """Return the evidence by file name."""
+        words = ["transfer", self.source, self.target, *filter(None, [self.link]), *self.given]
+        if self.certificate:
+            return {f"{stem_of(*words)}-n{self.n}.json": self.certificate}
+        files = {f"{stem_of(*words, str(x.level))}-n{self.n}.json": x for x in self.calibrations}
+        named = files | {worst.file_name: worst for worst in self.values.values()}
+        return {name: str(result.certificate) for name, result in named.items()}
 
     def results_json(self) -> list[dict[str, Any]]:
         if self.points:
@@ -57,10 +69,13 @@ class Transfer(ShownInNotebook):
             listed = {name: [list(map(str, x)) for x in curve] for name, curve in curves.items()}
             return [{"n": self.n, **listed, "certified": True}]
         results = [{"delta": str(delta)} | worst.to_json() for delta, worst in self.values.items()]
-        return [{key: x for key, x in result.items() if key != "tie_free"} for result in results]
+        results += [{"delta": str(x.level)} | x.to_json() for x in self.calibrations]
+        left_out = "tie_free", "constant"
+        return [{key: x for key, x in result.items() if key not in left_out} for result in results]
 
     def to_json(self) -> dict[str, Any]:
         names = {"command": "transfer", "source": self.source, "target": self.target}
+        names |= {"link": self.link} if self.link else {}
         terms = {"given": list(self.given), "conventions": list(self.conventions)}
         return {**names, **terms, "results": self.results_json()}
 
@@ -100,6 +115,30 @@ def transferred(question: Question, levels: Sequence[Fraction], clock: Clock) ->
     segments = checked_by_kernel(certificate, question, clock).segments
     points = _corners([point for segment in segments for point in (segment[:2], segment[2:])])
     return replace(outline, points=points, envelope=_concave(points), certificate=certificate)
+
+
+def calibrated(question: SurrogateQuestion, levels: Sequence[Fraction], clock: Clock) -> Transfer:
+    """Return the transfer from a surrogate, or from a loss whose outputs are of another kind."""
+    claim = question.claim
+    if min(levels, default=0) < 0:
+        raise InputError(f"a regret is at least 0; got {min(levels)}")
+    require_piecewise_linear(question)
+    outline = Transfer(
+        source=claim["surrogate"],
+        target=claim["loss"],
+        n=question.n,
+        given=tuple(claim["given"]),
+        conventions=question.conventions,
+        link=None if claim["link"] == SAME else claim["link"],
+    )
+    if levels:
+        return replace(outline, calibrations=tuple(at_levels(question, list(levels), clock)))
+    certificate, segments = whole_function(question, clock)
+    *points, (end, top) = _corners([x for segment in segments for x in (segment[:2], segment[2:])])
+    points.append((min(end, points[-1][0] * 5 / 4 or end), top))  # the last part is level
+    return replace(
+        outline, points=tuple(points), envelope=_concave(points), certificate=certificate
+    )
 
 
 def _turn(a: Corner, b: Corner, c: Corner) -> Fraction:

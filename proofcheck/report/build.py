@@ -19,6 +19,7 @@ from proofcheck.jobs.workers import Workers
 from proofcheck.papers.index import claims, find, named
 from proofcheck.progress import Clock
 from proofcheck.prover.atlas import atlas
+from proofcheck.surrogates.table import surrogate_table
 from proofcheck.views.blocks import Figure
 from proofcheck.views.renderers.html import as_html
 from proofcheck.views.renderers.latex import as_latex, as_theorems
@@ -77,6 +78,8 @@ def write_report(
         report.atlas = atlas(workers=workers, clock=clock, known=proofs, coq=coq).with_results(
             solved
         )
+    if with_atlas and not subjects:
+        report.surrogates = surrogate_table(workers, clock)
     clock.report("writing", 0, 0)
     contents = _contents(report)
     for name, content in contents.items():

@@ -7,6 +7,7 @@ from proofcheck.checking.results import Result
 from proofcheck.errors import ProofcheckError
 from proofcheck.jobs.folder import Document
 from proofcheck.prover.atlas import Atlas
+from proofcheck.surrogates.results import Consistency
 
 from .saved import Reopened
 
@@ -17,10 +18,13 @@ class Report:
     results: list[Result] = field(default_factory=list)
     errors: list[ProofcheckError] = field(default_factory=list)
     atlas: Atlas | None = None
+    surrogates: list[Consistency] = field(default_factory=list)
 
     def evidence(self) -> dict[str, str]:
         """Return the text of each file of evidence, by its name."""
         files = self.atlas.certificates() if self.atlas else {}
+        for cell in self.surrogates:
+            files |= cell.certificates()
         for saved in self.saved:
             files |= saved.certificates
         for result in self.results:
@@ -33,5 +37,6 @@ class Report:
             "results": [result.to_json() for result in self.results],
             "saved": [saved.document for saved in self.saved if saved.document],
             "atlas": self.atlas.to_json() if self.atlas else [],
+            "surrogates": [cell.to_json() for cell in self.surrogates],
             "errors": list(map(str, self.errors)),
         }

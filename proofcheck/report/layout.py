@@ -28,6 +28,7 @@ from proofcheck.views.blocks import (
 from proofcheck.views.pages.atlas import atlas_page
 from proofcheck.views.pages.certificates import FOLDER, KERNEL, certificate_list
 from proofcheck.views.pages.claims import badge, claim_page
+from proofcheck.views.pages.surrogates import table_page
 from proofcheck.views.renderers.html import CONTENTS
 
 from .contents import Report
@@ -114,6 +115,8 @@ def _body(report: Report, files: Mapping[str, str]) -> Iterator[Block]:
             )
     if report.atlas:
         yield from readable(atlas_page(report.atlas, with_evidence=True))
+    if report.surrogates:
+        yield from table_page(report.surrogates)
 
 
 def _certificates(files: Mapping[str, str]) -> Iterator[Block]:

@@ -23,8 +23,11 @@ from proofcheck.progress import Clock
 from proofcheck.prover.proving import prove
 from proofcheck.prover.series import Series, certified_series
 from proofcheck.prover.transfer_bounds import transfer
+from proofcheck.surrogates.consistency import consistency
+from proofcheck.surrogates.matrices import is_matrix
 from proofcheck.views.blocks import Block
 from proofcheck.views.pages.evaluations import summary_page
+from proofcheck.views.pages.surrogates import consistency_page
 from proofcheck.views.pages.theorems import theorem_page
 from proofcheck.views.pages.transfers import bound_page, transfers_page
 from proofcheck.views.pages.worst_cases import series_page
@@ -88,6 +91,10 @@ def _evaluation(saved: Document, clock: Clock) -> Reopened:
 
 
 def _series(saved: Document, clock: Clock) -> Reopened:
+    if saved["format"] > 1:  # the regret of a minimiser is a transfer at the level 0
+        losses = {"source": saved["rule"].removeprefix("optimal:"), "target": saved["loss"]}
+        results = [{"n": result["n"], "delta": "0"} for result in saved["results"]]
+        return _transfers(losses | {"given": saved["given"], "results": results}, clock)
     series = Series.from_json(saved)
     is_solved_again = series.command == "regret" and not series.names_code
     for worst in series.results:
@@ -117,7 +124,7 @@ def _theorem(saved: Document, clock: Clock) -> Reopened:
 
 
 def _transfers(saved: Document, clock: Clock) -> Reopened:
-    _refuse_code(saved["source"], saved["target"])
+    _refuse_code(saved["source"], saved["target"], saved.get("link", ""))
     if "bound" in saved:
         losses, sizes = (saved["source"], saved["target"]), saved["sizes"] or None
         claim = transfer(*losses, sizes, bound=saved["bound"], given=saved["given"])
@@ -126,7 +133,14 @@ def _transfers(saved: Document, clock: Clock) -> Reopened:
         dict.fromkeys(result["delta"] for result in saved["results"] if "delta" in result)
     )
     found = [
-        transfer(saved["source"], saved["target"], n, at=levels, given=saved["given"])
+        transfer(
+            saved["source"],
+            saved["target"],
+            n,
+            at=levels,
+            link=saved.get("link"),
+            given=saved["given"],
+        )
         for n in dict.fromkeys(result["n"] for result in saved["results"])
     ]
     document = found[0].to_json() | {"results": [x for one in found for x in one.results_json()]}
@@ -134,7 +148,16 @@ def _transfers(saved: Document, clock: Clock) -> Reopened:
     return Reopened(document, list(transfers_page(found)), certificates)
 
 
+def _consistency(saved: Document, clock: Clock) -> Reopened:
+    _refuse_code(*(saved[name] for name in ("surrogate", "link", "loss")))
+    sizes, options = [result["n"] for result in saved["results"]], ("link", "given")
+    found = consistency(saved["surrogate"], saved["loss"], sizes, **{x: saved[x] for x in options})
+    return Reopened(found.to_json(), list(consistency_page(found)), found.certificates())
+
+
 def _refuse_code(*names: str) -> None:
+    if any(map(is_matrix, names)):
+        raise InputError("it would have to be computed again, and its loss matrix is not at hand")
     if any(map(is_own, names)):
         raise InputError(
             "it would have to be computed again, and a saved file never runs your code"
@@ -211,6 +234,7 @@ _BY_COMMAND: dict[str, Callable[[Document, Clock], Reopened]] = {
     "regret": _series,
     "prove": _theorem,
     "transfer": _transfers,
+    "consistency": _consistency,
     "search": _series,
     "check": _claims,
     "evaluate": _evaluation,

@@ -63,6 +63,7 @@ def transfer_plot(name: str, transfers: Sequence[Transfer]) -> Figure:
     def paint(axes: Any) -> None:
         for found, style in zip(transfers, STYLES):
             curve = found.points or [(level, w.lower) for level, w in sorted(found.values.items())]
+            curve = curve or sorted((x.level, x.lower) for x in found.calibrations)
             line = "-" if found.points else ""
             axes.plot(*zip(*curve), label=f"n = {found.n}", linestyle=line, **style)
             if found.envelope != found.points:

@@ -33,7 +33,7 @@ def _memory_of(digest: bytes) -> list[Any]:
 
 
 def judged(
-    statement: verdict.RegretStatement | verdict.LossStatement,
+    statement: verdict.RegretStatement | verdict.LossStatement | verdict.ConsistencyStatement,
     evidence: Iterable[verdict.Evidence],
     sizes: Sequence[int] = (),
 ) -> verdict.Judgement:

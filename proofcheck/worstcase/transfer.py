@@ -5,10 +5,9 @@ programs in which D is a variable, and the function is the upper envelope of all
 """
 
 import json
-from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import count, pairwise
-from typing import Any, NamedTuple
+from itertools import pairwise
+from typing import Any
 
 from proofcheck.kernel.one_n.certificate import Segment
 from proofcheck.kernel.one_n.forms import Form
@@ -17,13 +16,13 @@ from proofcheck.model.question import Question
 from proofcheck.progress import Clock
 
 from .certificate import cases_json, subject_json, witness_json
+from .envelope import Corner, Piece, slope_of, upper_envelope
 from .lp.approach import Approach
 from .lp.feasible import unsatisfiable
 from .lp.program import Leaf, Program
 from .lp.region import Region, Symmetry
 from .lp.space import SLACK
 
-Corner = tuple[Fraction, Fraction]  # a level and a value
 _RANGE = "range"  # the constraint that keeps D within its interval
 
 
@@ -61,7 +60,7 @@ class _Case:
 
     def _between(self, left: Corner, right: Corner) -> list[Corner]:
         """Return the corners between two. The point that lies furthest above their chord is one."""
-        (low, _), (high, _), slope = left, right, _slope(left, right)
+        (low, _), (high, _), slope = left, right, slope_of(left, right)
         if not slope:
             return []
         leaf, point = self._program(low, high, slope).solution
@@ -77,50 +76,13 @@ class _Case:
             return self.ray
         if self.region.space.compare_maximum(self.region.objective, segment.start_value) <= 0:
             return Leaf(segment.start_value, {})
-        slope = _slope(segment[:2], segment[2:])
+        slope = slope_of(segment[:2], segment[2:])
         program = self._program(segment.start, segment.end, slope)
         return _for_kernel(program.bound(segment.start_value - slope * segment.start))
 
 
 def _for_kernel(leaf: Leaf) -> Leaf:
     return Leaf(leaf.bound, {name: w for name, w in leaf.weights.items() if name != _RANGE})
-
-
-def _slope(left: Corner, right: Corner) -> Fraction:
-    return (right[1] - left[1]) / (right[0] - left[0])
-
-
-class _Piece(NamedTuple):
-    """A straight part of one case's function."""
-
-    left: Corner
-    end: Fraction
-    slope: Fraction
-    case: _Case
-
-    def at(self, level: Fraction) -> Fraction:
-        return self.left[1] + self.slope * (level - self.left[0])
-
-    def overtaken_by(self, other: "_Piece", level: Fraction) -> Fraction:
-        """Return the first level, from this one on, past which the other is higher, or the end."""
-        first = max(level, other.left[0])
-        lead, gain = self.at(first) - other.at(first), other.slope - self.slope
-        crossing = first if lead < 0 else first + lead / gain if gain > 0 else self.end
-        return crossing if crossing < other.end else self.end
-
-
-def _upper_envelope(
-    pieces: Sequence[_Piece], last: Fraction, clock: Clock, task: str
-) -> Iterator[tuple[Segment, _Case]]:
-    level = Fraction(0)
-    for _ in clock.every(count(), task):
-        if level >= last:
-            return
-        present = [piece for piece in pieces if piece.left[0] <= level < piece.end]
-        top = max(present, key=lambda piece: (piece.at(level), piece.slope, piece.end))
-        end = min(top.end, *(top.overtaken_by(piece, level) for piece in pieces))
-        yield Segment(level, top.at(level), end, top.at(end)), top.case
-        level = end
 
 
 def transfer_certificate(question: Question, clock: Clock) -> str:
@@ -134,12 +96,12 @@ def transfer_certificate(question: Question, clock: Clock) -> str:
         raise unsatisfiable(question)
     last *= 2 if last in starts else 1  # so that a jump at the very end is seen
     pieces = [
-        _Piece(left, right[0], _slope(left, right), case)
+        Piece(left, right[0], slope_of(left, right), case)
         for case in clock.every(cases, task)
         for left, right in pairwise(case.corners(last))
     ]
     segments, proofs = [], []
-    envelope = list(_upper_envelope(pieces, last, clock, f"n = {question.n}: taking the largest"))
+    envelope = list(upper_envelope(pieces, last, clock, f"n = {question.n}: taking the largest"))
     for place, (segment, top) in enumerate(envelope, start=1):
         bounded = clock.every(
             cases, f"n = {question.n}: bounding segment {place} of {len(envelope)}"

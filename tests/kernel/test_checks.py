@@ -16,6 +16,7 @@ import all_n_certificates as all_n
 import parameter_certificates as general
 import pytest
 import question_certificates as asked
+import surrogate_certificates as surrogates
 from solved import certificate_text
 
 from proofcheck import kernel
@@ -282,7 +283,9 @@ CRASHES_WITHOUT = {
     "^division by zero$": lambda: all_n.nothing_relevant(lower="1/(n - n)"),
     "found 'luck'": lambda: with_loss("luck"),
 }
+ACCEPTED_WITHOUT |= surrogates.FALSE
 FORGERIES = ACCEPTED_WITHOUT | CRASHES_WITHOUT | {"exponent may be": lambda: with_loss("2^513")}
+FORGERIES |= surrogates.MALFORMED
 
 
 def _only_where_averaged_has_two_groups(proof):

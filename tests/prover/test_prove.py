@@ -142,7 +142,7 @@ def test_a_bound_at_k_is_proved_from_where_two_top_sets_can_be_disjoint():
 
 
 def test_a_count_past_the_solvers_limit_gets_an_answer_that_names_the_obstacle():
-    theorem = prove("top:25", "hamming")
+    theorem = prove("pick-one-label", "precision@25")
     assert (theorem.verdict, "too few labels" in theorem.reason) == ("undecided", True)
 
 

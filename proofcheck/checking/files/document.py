@@ -14,6 +14,7 @@ from proofcheck.checking.statements.inequalities import LossRelation
 from proofcheck.checking.statements.ranged import RangedRegret
 from proofcheck.checking.statements.regrets import Regret, Relation, require_relation, stated_bound
 from proofcheck.checking.statements.statement import Statement
+from proofcheck.checking.statements.surrogates import Consistent
 from proofcheck.errors import InputError, unknown_name
 from proofcheck.kernel.names import PARAMETER
 from proofcheck.model.arithmetic import tidy
@@ -21,9 +22,11 @@ from proofcheck.model.assumptions import as_assumptions
 from proofcheck.model.estimates import as_error
 from proofcheck.model.losses import as_loss
 from proofcheck.model.own.loss import OwnLoss
+from proofcheck.model.registry import is_own
 from proofcheck.model.rules import as_rule
 from proofcheck.model.rules.own import Own
 from proofcheck.prover.parameters.reading import letters_in
+from proofcheck.surrogates.matrices import is_matrix
 
 from .table import Mistake, Table
 
@@ -127,8 +130,29 @@ def _statement(entry: Table, common: tuple[str, ...]) -> Statement:
             raise Mistake((*entry.place, "holds"), "holds needs a function, in a Python file")
         with entry.blaming():
             return Holds(condition, _given(entry), _start(entry))
-    entry.require_keys([*common, *_REGRET_KEYS, "pointwise", "holds"], needed=["id", *_NEEDED])
+    if "surrogate" in entry:
+        return _consistent(entry, common)
+    entry.require_keys(
+        [*common, *_REGRET_KEYS, "pointwise", "holds", "surrogate"], needed=["id", *_NEEDED]
+    )
     return _regret(entry)
+
+
+def _consistent(entry: Table, common: tuple[str, ...]) -> Consistent:
+    keys = "surrogate", "loss", "consistent", "link", "given", "from"
+    entry.require_keys([*common, *keys], needed=["id", *keys[:3]])
+    names = {key: entry.get(key, str, "") for key in ("surrogate", "loss", "link")}
+    for key in (key for key, name in names.items() if is_own(name) or is_matrix(name)):
+        raise Mistake((*entry.place, key), "a claims file reads no other file; use `consistency`")
+    with entry.blaming():
+        return Consistent(
+            names["surrogate"],
+            names["loss"],
+            holds=entry.get("consistent", bool, True),
+            link=names["link"] or None,
+            given=_given(entry),
+            start=_start(entry),
+        )
 
 
 def _regret(entry: Table) -> Regret | RangedRegret:

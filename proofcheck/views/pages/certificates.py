@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from proofcheck.kernel.all_n.certificate import InequalityCertificate, RegretClaim
 from proofcheck.kernel.check import Certificate, read
 from proofcheck.kernel.one_n.certificate import TransferCertificate
+from proofcheck.kernel.surrogates.certificate import SurrogateCertificate
 from proofcheck.views.blocks import Bullets, Code, FileLink, Text
 
 KERNEL = "python -S -m kernel"
@@ -31,9 +32,22 @@ def _claimed(certificate: Certificate) -> tuple[str, str]:
     if isinstance(certificate, InequalityCertificate):
         sides = certificate.claim
         return f"n >= {sides.start}", f"{sides.smaller} <= {sides.larger}"
+    if isinstance(certificate, SurrogateCertificate):
+        asked, corners = certificate.claim, certificate.segments
+        subject = ", ".join(
+            [f"{asked.surrogate} under {asked.loss}", *asked.given, f"n = {asked.n}"]
+        )
+        if corners and corners[0].start == corners[-1].end:
+            return subject, f"exactly {corners[0].start_value} at the level {corners[0].start}"
+        return subject, "the whole transfer function" if corners else "a stationary point"
     claim = certificate.claim
     scope = f"n >= {claim.start}" if isinstance(claim, RegretClaim) else f"n = {claim.n}"
-    options = [*claim.given, claim.error, "as a ratio" if claim.ratio else None]
+    options = [
+        *claim.given,
+        *getattr(claim, "where", ()),
+        claim.error,
+        "as a ratio" if claim.ratio else None,
+    ]
     subject = ", ".join(filter(None, [f"{claim.rule} under {claim.loss}", *options, scope]))
     if isinstance(certificate, TransferCertificate):
         return subject, "the whole transfer function"

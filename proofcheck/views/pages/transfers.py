@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from proofcheck.prover.certificates import regret_certificate
 from proofcheck.prover.transfer_bounds import TransferBound
 from proofcheck.prover.transfers import Transfer
+from proofcheck.surrogates.results import Calibration
 from proofcheck.verdicts import Verdict
 from proofcheck.views.blocks import Badge, Block, Bullets, Command, Paragraph, Table, section, title
 from proofcheck.views.figures import transfer_plot
@@ -13,6 +14,7 @@ from proofcheck.worstcase.result import interval, stem_of
 
 from .distributions import witness_page
 from .proofs import upper_bound_page
+from .surrogates import scored_witness_page
 from .worst_cases import given_options
 
 ENVELOPE = (
@@ -29,12 +31,14 @@ def transfers_page(transfers: Sequence[Transfer]) -> Iterator[Block]:
     """One transfer at several n."""
     first, last = transfers[0], transfers[-1]
     given = f", given {' and '.join(first.given)}" if first.given else ""
-    yield title(
-        f"Worst regret under {first.target}, if that under {first.source} is at most D{given}"
-    )
+    source = f"{first.source} with the link {first.link}" if first.link else first.source
+    yield title(f"Worst regret under {first.target}, if that under {source} is at most D{given}")
     words = [first.source, first.target, "--n", ",".join(str(found.n) for found in transfers)]
-    words += given_options(first.given)
-    if first.values:
+    words += [*given_options(first.given), *(["--link", first.link] if first.link else [])]
+    if first.calibrations:
+        words += [word for x in first.calibrations for word in ("--at", str(x.level))]
+        yield from _calibrations([x for found in transfers for x in found.calibrations])
+    elif first.values:
         words += [word for level in first.values for word in ("--at", str(level))]
         rows = [
             [
@@ -61,6 +65,14 @@ def transfers_page(transfers: Sequence[Transfer]) -> Iterator[Block]:
     if any(worst.timed_out for found in transfers for worst in found.values.values()):
         yield Paragraph("Time ran out, so these are the bounds so far.")
     yield Command(shlex.join(["proofcheck", "transfer", *words]))
+
+
+def _calibrations(results: Sequence[Calibration]) -> Iterator[Block]:
+    rows = [[str(x.n), str(x.level), str(x.lower), f"{float(x.lower):.4f}"] for x in results]
+    yield Table(["n", "D", "supremum", ""], rows)
+    if (last := results[-1]).lower and last.witness:
+        yield section(f"Worst distribution found, n = {last.n}, D = {last.level}")
+        yield from scored_witness_page(last.witness, f"are within {last.level} of the least risk")
 
 
 def bound_page(claim: TransferBound) -> Iterator[Block]:

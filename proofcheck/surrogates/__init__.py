@@ -1,0 +1,1 @@
+"""Whether a training loss is consistent: surrogates, links, and losses that are matrices."""

@@ -1,0 +1,312 @@
+"""From what a user types to the claim of a certificate about a surrogate."""
+
+import json
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import combinations
+from numbers import Integral
+from typing import Any, TypeVar
+
+from proofcheck.errors import InputError, LimitError, unknown_name
+from proofcheck.kernel.errors import Rejected, TooLarge
+from proofcheck.kernel.limits import MAX_N_SURROGATE
+from proofcheck.kernel.reading import LATEST_FORMAT
+from proofcheck.kernel.surrogates.certificate import surrogate_claim
+from proofcheck.kernel.surrogates.definitions import FOR_ONE_LABEL, loss_of_errors, subsets
+from proofcheck.kernel.surrogates.problem import SAME, Problem
+from proofcheck.model.arithmetic import exact, tidy
+from proofcheck.model.assumptions import INDEPENDENT, Given, as_assumptions
+from proofcheck.model.evaluation import require_labels_for
+from proofcheck.model.losses import as_loss, as_set_loss
+from proofcheck.model.outputs import RANKINGS, SETS, all_labellings, spelt
+from proofcheck.model.own.function import UserFunction
+from proofcheck.model.registry import is_own
+
+from .matrices import Matrix, is_matrix, read_matrix
+from .own import regions_of_link, terms_on
+
+Named = str | Callable[..., Any]
+T = TypeVar("T")
+
+# The largest n for each built-in surrogate. Those that end in a colon take a loss.
+SURROGATES = {
+    "hinge": 4,
+    "max-hinge": 4,
+    "lovasz:": 4,
+    "pairwise-hinge": 4,
+    "crammer-singer": 5,
+    "weston-watkins": 5,
+    "structured-hinge:": 2,
+    **dict.fromkeys(["logistic", "exponential", "squared", "softmax", "normalized-softmax"], 6),
+    **dict.fromkeys(["pairwise-logistic", "pairwise-exponential", "lsep", "zlpr"], 4),
+}
+LINKS = ("sign", "threshold:", "sort", "argmax", "band:")
+MAX_N_OWN, MAX_N_ABSTAINING = 4, 3
+
+
+def is_surrogate(name: Any) -> bool:
+    family = tidy(name).partition(":")[0].strip() if isinstance(name, str) else ""
+    return family in SURROGATES or f"{family}:" in SURROGATES
+
+
+def has_other_outputs(loss: Any) -> bool:
+    """Return whether a loss is for neither sets nor rankings."""
+    return is_matrix(loss) or (isinstance(loss, str) and tidy(loss).startswith("abstain"))
+
+
+@dataclass(frozen=True)
+class SurrogateQuestion:
+    """The fields of a certificate's claim, with what is needed to show its results."""
+
+    claim: dict[str, Any]
+    has_rankings: bool
+    conventions: tuple[str, ...]
+    target: Any = field(repr=False, default=None)  # the model's loss, if there is one
+
+    @property
+    def n(self) -> int:
+        return int(self.claim["n"])
+
+    @cached_property
+    def problem(self) -> Problem:
+        return as_input(lambda: Problem(surrogate_claim(self.claim)))
+
+    def certificate(self, witnesses: list[Any], **parts: Any) -> str:
+        head = {"format": LATEST_FORMAT, "kind": "surrogate", "claim": self.claim}
+        fields = (
+            head | {"segments": [], "constant": None, "witnesses": witnesses, "proofs": []} | parts
+        )
+        lines = (f"{json.dumps(key)}: {json.dumps(x, default=str)}" for key, x in fields.items())
+        return "{" + ",\n ".join(lines) + "}\n"
+
+
+def as_input(compute: Callable[[], T]) -> T:
+    """What the kernel's definitions refuse in a question is a mistake in that question."""
+    try:
+        return compute()
+    except TooLarge as error:
+        raise LimitError(f"{error}; try a smaller n") from None
+    except Rejected as error:
+        raise InputError(str(error)) from None
+
+
+@dataclass(frozen=True)
+class SurrogateSetting:
+    """What is asked, at any n. Files are read once. With the link "same", a loss is the source."""
+
+    surrogate: Any
+    loss: Any
+    link: Any
+    given: tuple[str, ...]
+
+    @classmethod
+    def of(
+        cls,
+        surrogate: Named,
+        loss: Named,
+        link: Named | None,
+        given: Given = (),
+        encoding: str | None = None,
+    ) -> "SurrogateSetting":
+        if INDEPENDENT in (assumptions := as_assumptions(given)):
+            raise InputError("a surrogate is judged under linear assumptions, and not independence")
+        link = link if link in (None, SAME) else _link(link)
+        outputs = RANKINGS if link == "sort" else SETS
+        target = _loss(loss, outputs, encoding)
+        if link == SAME:
+            source = _loss(surrogate, getattr(target, "outputs", SETS), encoding)
+            if (
+                isinstance(source, Matrix)
+                and isinstance(target, Matrix)
+                and source.name == target.name
+            ):
+                source = replace(source, name=f"first-{source.name}")
+        else:
+            source = _surrogate(surrogate)
+        return cls(
+            source, target, link or _usual_link(source, target), tuple(map(str, assumptions))
+        )
+
+    @property
+    def names(self) -> dict[str, str]:
+        parts = {"surrogate": self.surrogate, "link": self.link, "loss": self.loss}
+        return {key: getattr(x, "name", x) for key, x in parts.items()}
+
+    @property
+    def matrix(self) -> Matrix | None:
+        return next((x for x in (self.loss, self.surrogate) if isinstance(x, Matrix)), None)
+
+    def sizes(self, asked: Sequence[int]) -> list[int]:
+        """Return the sizes that were asked for. A matrix has its own."""
+        if not (matrix := self.matrix):
+            if not asked:
+                raise InputError("the number of labels is needed, unless the loss is a matrix")
+            return list(asked)
+        n = matrix.labels or len(matrix.outcomes)
+        if set(asked) - {n}:
+            raise InputError(f"{matrix.name} is for n = {n}, so leave the sizes out")
+        return [n]
+
+    @property
+    def max_n(self) -> int:
+        family, colon, _ = self.names["surrogate"].partition(":")
+        if self.link == SAME:
+            limit = 10**6 if isinstance(self.surrogate, Matrix) else MAX_N_SURROGATE - 1
+        else:
+            limit = SURROGATES.get(family, SURROGATES.get(family + colon, MAX_N_OWN))
+        abstains = any(str(x).startswith("abstain:") for x in (self.surrogate, self.loss))
+        return min(limit, MAX_N_ABSTAINING + (self.link == SAME)) if abstains else limit
+
+    def at(self, n: int) -> SurrogateQuestion:
+        if not isinstance(n, Integral) or n < 2:
+            raise InputError(f"n must be a whole number of labels, at least 2; got {n!r}")
+        if n > self.max_n:
+            raise LimitError(
+                f"this question about {self.names['surrogate']} is limited to n <= {self.max_n}; "
+                f"got n = {n}"
+            )
+        matrix, n = self.matrix, int(n)
+        classes = list(matrix.outcomes) if matrix and not matrix.labels else []
+        units = [tuple(int(i == k) for i in range(n)) for k in range(n)]
+        labellings = units if classes else list(all_labellings(n))
+        outcomes = dict(zip(classes or map(spelt, labellings), labellings))
+        losses = [self.loss, *([self.surrogate] if self.link == SAME else [])]
+        claim: dict[str, Any] = {**self.names, "n": n, "given": self.given, "classes": classes}
+        claim["tables"] = {
+            name: x for loss in losses for name, x in _tables(loss, outcomes, n).items()
+        }
+        if isinstance(self.surrogate, UserFunction):
+            claim["terms"] = [
+                [x._asdict() for x in terms_on(self.surrogate, y)] for y in labellings
+            ]
+        elif str(self.surrogate).startswith("lovasz:"):
+            _require_submodular(self.surrogate.removeprefix("lovasz:"), n)
+        if isinstance(self.link, UserFunction):
+            count = 2**n if str(self.surrogate).startswith("structured") else n
+            names = list(matrix.rows) if matrix else []
+            claim["regions"] = [x._asdict() for x in regions_of_link(self.link, count, names)]
+        claim = json.loads(
+            json.dumps({k: x for k, x in claim.items() if x or k == "given"}, default=str)
+        )
+        has_rankings = getattr(self.loss, "outputs", None) == RANKINGS
+        question = SurrogateQuestion(claim, has_rankings, self.conventions, self.loss)
+        self._require_fitting_outputs(question)
+        return question
+
+    def _require_fitting_outputs(self, question: SurrogateQuestion) -> None:
+        problem, names = question.problem, self.names
+        if self.link == SAME:
+            given, giver = [h for _, _, h in as_input(lambda: problem.options)], names["surrogate"]
+        else:
+            given, giver = (
+                [region.output for region in problem.regions],
+                f"the link {names['link']}",
+            )
+        if unknown := [output for output in given if output not in problem.losses]:
+            raise InputError(
+                f"{giver} gives outputs such as {unknown[0]!r}, but {names['loss']} judges those "
+                f"such as {next(iter(problem.losses))!r}"
+            )
+
+    @property
+    def conventions(self) -> tuple[str, ...]:
+        found = (
+            []
+            if self.link == SAME
+            else ["Scores on a boundary of the link may give either output."]
+        )
+        found += ["Exactly one label is relevant."] if self.surrogate in FOR_ONE_LABEL else []
+        found += [
+            x for loss in (self.loss, self.surrogate) for x in getattr(loss, "conventions", ())
+        ]
+        return tuple(dict.fromkeys(found))
+
+
+def _function(given: Named) -> UserFunction | None:
+    if callable(given):
+        return UserFunction.of(given)
+    return UserFunction.load(given) if isinstance(given, str) and is_own(given) else None
+
+
+def _parts(name: Any, kind: str, known: Sequence[str]) -> tuple[str, str]:
+    family, _, argument = (part.strip() for part in tidy(name).partition(":"))
+    if f"{family}:" in known and family not in known and not argument:
+        raise InputError(f"{family} needs an argument after a colon")
+    if family + ":" * bool(argument) not in known:
+        raise unknown_name(kind, tidy(name), list(dict.fromkeys(x.rstrip(":") for x in known)))
+    return family, argument
+
+
+def _surrogate(name: Named) -> Any:
+    if function := _function(name):
+        return function
+    family, argument = _parts(name, "surrogate", [*SURROGATES, "logistic:"])
+    if family != "logistic" or not argument:
+        return f"{family}:{as_set_loss(argument, family).name}" if argument else family
+    if (weight := exact(argument)) <= 0:
+        raise InputError(f"logistic:W needs a positive weight; got {weight}")
+    return f"logistic:{weight}"
+
+
+def _link(name: Named) -> Any:
+    if function := _function(name):
+        return function
+    family, argument = _parts(name, "link", LINKS)
+    return f"{family}:{exact(argument)}" if argument else family
+
+
+def _loss(name: Named, outputs: Any, encoding: str | None) -> Any:
+    if is_matrix(name):
+        return read_matrix(str(name), encoding)
+    if not has_other_outputs(name):
+        return as_loss(name, outputs)
+    if not (cost := re.fullmatch("abstain *:(.+)", tidy(str(name)))) or exact(cost[1]) < 0:
+        raise InputError(f"abstain:C needs a cost of at least 0, as in abstain:1/4; got {name!r}")
+    return f"abstain:{exact(cost[1])}"
+
+
+def _usual_link(surrogate: Any, loss: Any) -> str:
+    if getattr(loss, "outputs", None) == RANKINGS:
+        return "sort"
+    has_classes = isinstance(loss, Matrix) and not loss.labels
+    if has_classes or surrogate in FOR_ONE_LABEL or str(surrogate).startswith("structured"):
+        return "argmax"
+    return "band:1/2" if isinstance(loss, str) else "sign"
+
+
+def _tables(loss: Any, outcomes: dict[str, Any], n: int) -> dict[str, Any]:
+    if isinstance(loss, str):
+        return {}
+    if isinstance(loss, Matrix):
+        if set(loss.outcomes) != set(outcomes):
+            odd = min(set(loss.outcomes) ^ set(outcomes))
+            raise InputError(
+                f"the two matrices must have the same outcomes, but only one has {odd!r}"
+            )
+        return {loss.name: {h: [row[y] for y in outcomes] for h, row in loss.rows.items()}}
+    require_labels_for(loss, n)
+    outputs = loss.outputs.every(n) if loss.is_tabled else ()
+    rows = {spelt(h): [loss(y, h) for y in outcomes.values()] for h in outputs}
+    return {loss.name: rows} if rows else {}
+
+
+def _require_submodular(loss: str, n: int) -> None:
+    """Its Lovász extension at the slacks is convex if it rises from 0, by less and less."""
+    for y in ((1,) * size + (0,) * (n - size) for size in range(n + 1)):
+        f = {frozenset(S): as_input(lambda: loss_of_errors(loss, y, S)) for S in subsets(range(n))}  # noqa: B023
+        for A, B in combinations(f, 2):
+            where = f"on the labelling {spelt(y)}, with the errors {_listed(A)} and {_listed(B)}"
+            if f[A] + f[B] < f[A | B] + f[A & B]:
+                raise InputError(
+                    f"{loss} is not submodular, so lovasz:{loss} is not convex: see {where}"
+                )
+            if f[A & B] > min(f[A], f[B]) or f[frozenset()]:
+                raise InputError(
+                    f"lovasz needs a loss that rises from 0 with the errors: see {where}"
+                )
+
+
+def _listed(labels: frozenset[int]) -> str:
+    return "{" + ", ".join(str(label + 1) for label in sorted(labels)) + "}"
