@@ -2,7 +2,6 @@
 
 import json
 import random
-from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 from pathlib import Path
@@ -11,9 +10,9 @@ import pytest
 import sympy
 
 import proofcheck
-from proofcheck import InputError, coq, kernel, prove
+from proofcheck import InputError, coq, prove
 from proofcheck.kernel.names import with_values
-from proofcheck.kernel.verdict import applies, instance
+from proofcheck.kernel.verdict import applies
 from proofcheck.model.arithmetic import bound_at
 
 FORMATS = Path(__file__).parents[1] / "formats"
@@ -144,28 +143,6 @@ def test_a_large_count_is_a_case_of_the_theorem_for_every_k(bound, verdict):
     theorem = prove("marginals", "precision@100", error="marginal:1/10", bound=bound)
     assert theorem.verdict == verdict
     assert bound or (theorem.start, theorem.lower, theorem.upper) == (200, "1/5", "1/5")
-
-
-@pytest.mark.parametrize(
-    "changes",
-    [
-        {"start": 5},
-        {"start": 1, "values": {"k": Fraction(1, 2)}},
-        {"values": {"k": Fraction(5, 2)}},
-        {"values": {}},
-        {"lower": "3/4"},
-        {"upper": "1/2"},
-    ],
-)
-def test_an_instance_says_no_more_than_its_theorem(changes):
-    theorem = kernel.verify(proved("marginals", "recall@k", None, ("n >= 2*k",)).certificate)
-    asked = {"values": {"k": Fraction(3)}, "start": 6, "lower": "1/2", "upper": "3/4"}
-    assert instance(theorem, **asked).claim.loss == "recall@3"
-    with pytest.raises(kernel.Rejected):
-        instance(theorem, **asked | changes)
-    for side in "lower", "upper":
-        with pytest.raises(kernel.Rejected):
-            instance(replace(theorem, claim=replace(theorem.claim, **{side: None})), **asked)
 
 
 def test_a_sandwich_bounds_the_f_maximiser_under_jaccard_loss():

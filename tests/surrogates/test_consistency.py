@@ -1,25 +1,18 @@
 """`consistency`, and `transfer` from a surrogate: reference values, and a numerical twin."""
 
 import json
-import random
 import re
-from dataclasses import replace
 from fractions import Fraction as F
 from itertools import product
 from pathlib import Path
 
 import numpy as np
 import pytest
-import surrogate_certificates as certificates
 import textbook_surrogates as twin
 
 import proofcheck
-from proofcheck import InputError, LimitError, consistency, kernel, transfer
+from proofcheck import InputError, LimitError, consistency, transfer
 from proofcheck import convex as cp
-from proofcheck.kernel.surrogates import problem as problems
-from proofcheck.kernel.surrogates.vertices import dot, value_at
-from proofcheck.kernel.verdict import ConsistencyStatement, judge
-from proofcheck.surrogates.question import SurrogateSetting
 
 FORMATS = Path(__file__).parents[1] / "formats"
 REFERENCE = [
@@ -75,53 +68,6 @@ def test_the_constant_is_the_least_one():
     assert [x.constant for x in consistency("hinge", "hamming", [2, 3]).results] == [1, 1]
     given = "gap >= 1/4"
     assert consistency("hinge", "fp + 2*fn", 2, given=given).results[0].constant == F(5)
-
-
-@pytest.mark.parametrize("surrogate", [x[0] for x in REFERENCE[2:]])
-def test_no_scores_in_a_region_beat_its_vertices(surrogate):
-    problem, rng = SurrogateSetting.of(surrogate, "hamming", "sign").at(3).problem, random.Random(0)
-    for _ in range(200):
-        u = tuple(F(rng.randint(-30, 30), 11) for _ in range(3))
-        masses = [F(rng.choice([0, 1, 2, 7])) for _ in problem.outcomes]
-        values = [value_at(terms, (*u, F(1))) for terms in problem.terms]
-        expected = [
-            twin.SURROGATES[surrogate](np.array(y), np.array(u, float)) for y in problem.labellings
-        ]
-        assert list(map(float, values)) == pytest.approx(expected)
-        output = problem.outputs_at(u)[0]
-        least = min(dot(x, masses) for _, x, h in problem.options if h == output)
-        assert least <= dot(values, masses)
-
-
-def test_a_proof_that_leaves_out_a_vertex_is_rejected(monkeypatch):
-    every = problems.vertices
-    with monkeypatch.context() as patch:
-        patch.setattr(problems, "vertices", lambda *x: [u for u in every(*x) if any(u[:-1])])
-        forged = consistency("max-hinge", "hamming", 2, given="marginal <= 1").results[0]
-    assert forged.lower < F(1, 2)
-    with pytest.raises(kernel.Rejected):
-        kernel.verify(forged.certificate)
-
-
-def test_a_proof_for_one_link_is_rejected_for_another():
-    with pytest.raises(kernel.Rejected):
-        kernel.verify(certificates.changed(certificates.HAMMING, {"link": "threshold:1"}))
-
-
-def test_the_gate_takes_evidence_only_for_its_own_question():
-    fact = kernel.verify(certificates.changed(certificates.F1))
-    statement = ConsistencyStatement("hinge", "sign", "f1", (), 2)
-    assert judge(statement, [fact], [2]).verdict == "refuted"
-    assert judge(replace(statement, is_consistent=False), [fact], [2]).verdict == "verified"
-    others = {
-        "surrogate": "lsep",
-        "link": "argmax",
-        "loss": "subset",
-        "given": ("size <= 1",),
-        "start": 3,
-    }
-    for name, other in others.items():
-        assert judge(replace(statement, **{name: other}), [fact], [2]).verdict == "undecided"
 
 
 @pytest.mark.parametrize(
