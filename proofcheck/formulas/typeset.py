@@ -1,7 +1,9 @@
 """The notations for a reader: plain Unicode, LaTeX and MathML."""
 
+import re
 from dataclasses import replace
 from fractions import Fraction
+from unicodedata import normalize
 
 from proofcheck.kernel.expression import Call, Expression
 
@@ -54,6 +56,13 @@ def _name(name: str) -> str:
     return letter + mark.translate(_LOWERED) if set(mark) <= set("1ijk") else name
 
 
+def _in_latex(name: str) -> str:
+    """A word is set in italics. Any other name, such as G₁ or y(B), is mathematics already."""
+    if name.isidentifier() and name.isascii():
+        return rf"\mathit{{{name}}}" if name[1:] else name
+    return re.sub("[₀-₉]+", lambda digits: f"_{{{normalize('NFKC', digits[0])}}}", name)
+
+
 for_reading = replace(
     as_text,
     layouts={
@@ -84,10 +93,7 @@ as_latex = replace(
         "abs": layout(r"\left|%s\right|", ATOM, SUM),
     },
     function=lambda name, count: as_text.function(f"\\{name}", count),
-    leaf=lambda leaf: (
-        rf"\mathit{{{leaf}}}" if isinstance(leaf, str) and leaf[1:] else str(leaf),
-        ATOM,
-    ),
+    leaf=lambda leaf: (_in_latex(leaf) if isinstance(leaf, str) else str(leaf), ATOM),
 )
 
 

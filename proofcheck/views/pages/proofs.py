@@ -1,45 +1,25 @@
-"""A certificate for all n, in words: its witnesses, and its weights."""
+"""A certificate for all n, in words. This file has its witnesses."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from math import comb, prod
 from string import ascii_uppercase
 from typing import Any
 
 from proofcheck.formulas.printing import as_text
-from proofcheck.formulas.symbols import shortest, to_sympy
+from proofcheck.formulas.symbols import to_sympy
 from proofcheck.formulas.trees import ONE, ZERO, call
 from proofcheck.kernel.all_n.certificate import (
-    SIZES,
-    Choice,
     Family,
     FamilyAtom,
     FamilyGroup,
     InequalityCertificate,
     RegretCertificate,
-    RegretClaim,
-    Sandwich,
-    Splits,
-    Weights,
 )
 from proofcheck.kernel.check import Certificate
-from proofcheck.kernel.expression import Call, Expression, evaluate
-from proofcheck.kernel.names import Topic
-from proofcheck.prover.theorem import scope_in_words
-from proofcheck.views.blocks import Block, Bullets, Code, Paragraph, Table, Text, aside, section
+from proofcheck.kernel.expression import Expression, evaluate
+from proofcheck.views.blocks import Block, Paragraph, Table, Text, aside, section
 
-GROUPS = (
-    "The prediction and any rival sort the labels into four groups: b in both, e in the prediction "
-    "alone, m in the rival alone, and z in neither. Each letter also stands for its group's size."
-)
-MARGINS = {
-    "beats": "how much more loss that output has than the prediction; with flip, summed over "
-    "the outputs that differ from it in one label of that group",
-    "over": "summed over the pairs of a label from each group, the first's bit less the second's",
-    "marginal": "how far the group's labels are within the assumed bound, summed",
-    "cardinality": "how far the number of relevant labels is within the assumed bound",
-}
-OF_A_GROUP = "the sum over that group of the margins by which the rule decides its labels"
+from .upper_bounds import leaves, upper_bound_page
 
 
 def certificate_page(proof: Certificate, with_witnesses: bool) -> Iterator[Block]:
@@ -47,7 +27,7 @@ def certificate_page(proof: Certificate, with_witnesses: bool) -> Iterator[Block
     if isinstance(proof, InequalityCertificate):
         yield section(f"Why {proof.claim.smaller} <= {proof.claim.larger}")
         yield Paragraph(
-            f"The kernel checked the difference in {_leaves(proof.splits)} cases of the counts. "
+            f"The kernel checked the difference in {leaves(proof.splits)} cases of the counts. "
             "In each it is a ratio of polynomials without a negative coefficient."
         )
     elif isinstance(proof, RegretCertificate):
@@ -156,87 +136,3 @@ def _gains(atom: FamilyAtom, at: Mapping[str, int]) -> bool:
     if len(atom.mass) == 1 or set(at) == {"n"}:
         return len(atom.mass) > 1 and evaluate(atom.mass[1], at) > 0
     return bool(to_sympy(call("+", *atom.mass[:2]), at).factor() != 0)
-
-
-def upper_bound_page(proof: RegretCertificate) -> Iterator[Block]:
-    if not (upper := proof.upper):
-        return
-    if isinstance(upper, Sandwich):
-        yield from _sandwich_page(proof.claim, upper)
-        return
-    regions = list(_regions(upper.weights, ()))
-    clashes = [name for name, _ in proof.claim.parameters if name in SIZES]
-    margins = [margin for _, weights in regions for margin in weights]
-    yield section("Upper bound: why no distribution is worse")
-    yield Paragraph(f"{GROUPS} On a labelling, let the slack be")
-    weighted = " - Σ weight·margin" if margins else ""
-    room = f"{as_text(upper.bound)} - loss(prediction) + loss(rival)"
-    if proof.claim.ratio:
-        room = f"({as_text(upper.bound)})·loss(rival) - loss(prediction)"
-    yield Paragraph(Code(room + weighted))
-    if margins:
-        yield Paragraph("No margin is negative in expectation. The weights are:")
-        rows = [
-            [" and ".join(conditions) or "always", margin, weight]
-            for conditions, weights in regions
-            for margin, weight in (weights or {"none": ""}).items()
-        ]
-        rows = [
-            [re.sub(rf"\b(?![{''.join(SIZES)}])([a-z])_", r"\1", x) for x in row] for row in rows
-        ]
-        yield Table(["where", "margin", "weight"], rows)
-        yield from (aside(f"In this table, {x}_ is the parameter {x}.") for x in clashes)
-        yield Bullets(list(dict.fromkeys(map(_meaning, margins))))
-    if upper.distance is not None:
-        yield Paragraph(
-            f"The slack is negative only within distance {upper.distance} of the rival. No such "
-            "labelling outweighs the mode, and the mode's own slack makes up for all of them."
-        )
-    else:
-        yield Paragraph("The slack is never negative, so neither is its expectation.")
-    scope = scope_in_words(Topic.of(proof.claim), upper.start)
-    cases = _leaves(upper.splits) + (0 if upper.distance is None else _leaves(upper.near_splits))
-    yield Paragraph(
-        f"The kernel checked that for {scope}, in {cases} cases of the counts. "
-        "In each it is a ratio of polynomials without a negative coefficient."
-    )
-
-
-def _sandwich_page(claim: RegretClaim, proof: Sandwich) -> Iterator[Block]:
-    rate, low = as_text(proof.rate), as_text(proof.low)
-    tolerance = claim.error.partition(":")[2] if claim.error else "0"
-    yield section("Upper bound: why no distribution is worse")
-    variables = ["n", *dict(claim.parameters)]
-    high = to_sympy(f"{low} + {claim.upper} - ({rate})*({tolerance})", variables)
-    own = "the rule's own loss" if rate == "1" else f"({rate})·(the rule's own loss)"
-    yield Paragraph("On every pair of labellings,")
-    yield Paragraph(Code(f"{low} <= loss - {own} <= {shortest(high)}"))
-    yield Paragraph(
-        "Take expectations for the prediction and for a rival, and subtract. The prediction's own "
-        f"risk exceeds the rival's by at most {tolerance}, so its regret is at most {claim.upper}. "
-        f"The kernel checked the inequalities in {_leaves(proof.splits)} cases of the counts."
-    )
-
-
-def _regions(
-    weights: Weights, conditions: tuple[str, ...]
-) -> Iterator[tuple[tuple[str, ...], dict[str, str]]]:
-    if not isinstance(weights, Choice):
-        yield conditions, {margin: as_text(weight) for margin, weight in weights.items()}
-        return
-    test = weights.condition
-    sides = test.arguments if isinstance(test, Call) and test.function == "-" else (test, ZERO)
-    left, right = map(as_text, sides)
-    yield from _regions(weights.then, (*conditions, f"{left} >= {right}"))
-    yield from _regions(weights.otherwise, (*conditions, f"{left} < {right}"))
-
-
-def _meaning(margin: str) -> str:
-    if margin in SIZES:
-        return f"A group's letter: {OF_A_GROUP}."
-    word = next(word for word in margin.split() if word in MARGINS)
-    return f"{word}: {MARGINS[word]}."
-
-
-def _leaves(splits: Splits) -> int:
-    return 1 if splits is None else _leaves(splits.first) + _leaves(splits.second)

@@ -19,7 +19,8 @@ from proofcheck.views.blocks import (
     title,
 )
 
-from .proofs import certificate_page, lower_bound_page, upper_bound_page
+from .proofs import certificate_page, lower_bound_page
+from .upper_bounds import upper_bound_page
 from .worst_cases import CONJECTURE, arguments, results_table, subject, worst_witness
 
 

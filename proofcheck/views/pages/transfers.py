@@ -13,8 +13,8 @@ from proofcheck.views.figures import transfer_plot
 from proofcheck.worstcase.result import interval, stem_of
 
 from .distributions import witness_page
-from .proofs import upper_bound_page
 from .surrogates import scored_witness_page
+from .upper_bounds import upper_bound_page
 from .worst_cases import given_options
 
 ENVELOPE = (

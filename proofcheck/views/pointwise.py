@@ -1,0 +1,98 @@
+"""The inequality that a certificate's weights prove, as formulas for a reader.
+
+The margins and the losses come from the kernel's own definitions, so they are what it checked.
+"""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any, NamedTuple
+
+from proofcheck.formulas.symbols import in_sympy
+from proofcheck.formulas.trees import from_sympy, substituted
+from proofcheck.kernel.all_n.certificate import (
+    SIZES,
+    Choice,
+    RegretCertificate,
+    UpperBound,
+    Weights,
+    in_evidence,
+)
+from proofcheck.kernel.all_n.definitions import Group, Subject, most_favourable_votes
+from proofcheck.kernel.all_n.upper import PREDICTED, RIVAL
+from proofcheck.kernel.expression import Expression
+
+SIZE = {group: f"|{group.upper()}|" for group in SIZES}
+RELEVANT = {group: f"y({group.upper()})" for group in SIZES}
+
+Test = tuple[Expression, bool]  # a formula in the sizes, and whether it is at least 0
+
+
+class Case(NamedTuple):
+    """These weights, by margin, apply where all the tests of one of the regions hold."""
+
+    regions: list[tuple[Test, ...]]
+    weights: dict[str, Expression]
+
+
+class Pointwise:
+    def __init__(self, certificate: RegretCertificate) -> None:
+        import sympy
+
+        assert isinstance(certificate.upper, UpperBound)
+        claim, self.proof = certificate.claim, certificate.upper
+        letters = list(dict(claim.parameters))
+        self._renamed: dict[str, Expression] = {**SIZE, **{in_evidence(x): x for x in letters}}
+        self._sizes = {group: sympy.Symbol(name) for group, name in SIZE.items()}
+        counts = {group: sympy.Symbol(name) for group, name in RELEVANT.items()}
+        self._groups = {
+            g: Group(counts[g], self._sizes[g] - counts[g], g in PREDICTED) for g in SIZES
+        }
+        values = {} if certificate.cuts is None else {x: sympy.Symbol(x) for x in ["n", *letters]}
+        names = claim.rule, claim.loss, claim.given, claim.error, claim.ratio
+        operations = in_sympy(with_cases=True) | {"/": self._quotient}
+        self.subject = Subject(*names, operations=operations, values=values)
+
+    def _simple(self, term: Any) -> Any:
+        """Return a term multiplied out, with n for the sum of the sizes if that is shorter."""
+        import sympy
+
+        rest = sympy.Symbol("n") - sum(self._sizes[group] for group in SIZES[:-1])
+        forms = [sympy.expand(term), sympy.expand(sympy.sympify(term).subs(self._sizes["z"], rest))]
+        return min([*forms, *map(sympy.factor, forms)], key=sympy.count_ops)
+
+    def _quotient(self, top: Any, bottom: Any) -> Any:
+        """SymPy may not cancel a quotient, since 0/0 is 0."""
+        import sympy
+
+        top, bottom = self._simple(top), self._simple(bottom)
+        return top / bottom if bottom.is_number and bottom else sympy.Function("/")(top, bottom)
+
+    def loss(self, *, of_rival: bool) -> Expression:
+        return from_sympy(
+            self._simple(self.subject.loss.of(self._groups, RIVAL if of_rival else PREDICTED))
+        )
+
+    def margin(self, name: str) -> Expression:
+        margins = self.subject.rule.margins(
+            self._groups, partial(most_favourable_votes, self._groups)
+        )
+        return from_sympy(
+            self._simple((margins | self.subject.assumption_margins(self._groups))[name]())
+        )
+
+    def cases(self) -> list[Case]:
+        """Return the cases of the sizes. Regions that share their weights are one case."""
+        alike: dict[Any, list[tuple[Test, ...]]] = {}
+        for tests, weights in self._regions(self.proof.weights, ()):
+            alike.setdefault(tuple(weights.items()), []).append(tests)
+        return [Case(regions, dict(weights)) for weights, regions in alike.items()]
+
+    def _regions(
+        self, weights: Weights, tests: tuple[Test, ...]
+    ) -> Iterator[tuple[tuple[Test, ...], dict[str, Expression]]]:
+        if not isinstance(weights, Choice):
+            yield tests, {name: substituted(x, self._renamed) for name, x in weights.items()}
+            return
+        condition = substituted(weights.condition, self._renamed)
+        yield from self._regions(weights.then, (*tests, (condition, True)))
+        yield from self._regions(weights.otherwise, (*tests, (condition, False)))
