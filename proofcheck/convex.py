@@ -109,6 +109,8 @@ class Convex:
     def __gt__(self, other: Any) -> bool:
         if not self.is_positive:
             raise NotConvex("it compares scores, which need not keep it convex; use pos or maximum")
+        if self.terms or self.like(other).terms:
+            raise InputError("a link may only compare linear functions of the scores")
         return self.is_positive((self - other).linear)
 
     def __lt__(self, other: Any) -> bool:
@@ -147,7 +149,7 @@ class Convex:
 
 
 def _term(kind: str, like: Convex, parts: list[Affine]) -> Convex:
-    return Convex(like.like(0).linear, (Term(kind, Fraction(1), tuple(parts)),))
+    return Convex(like.like(0).linear, (Term(kind, Fraction(1), tuple(parts)),), like.is_positive)
 
 
 def _maximum(*xs: Any) -> Any:

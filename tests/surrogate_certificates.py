@@ -63,6 +63,14 @@ def in_two_cases():
     return changed(HAMMING, witnesses=[first, last], constant=None)
 
 
+def in_classes():
+    """With one relevant label the hinge is consistent, but the claim does not say that."""
+    found = proofcheck.consistency("hinge", "subset", 2, link="argmax", given="size == 1")
+    document = json.loads(found.results[0].certificate)
+    document["claim"] |= {"given": [], "classes": ["10", "01"]}
+    return json.dumps(document)
+
+
 def consistent_for_f1(**fields):
     return changed(F1, segments=at_zero("0"), **fields)
 
@@ -81,6 +89,7 @@ def with_one_output():
 # Each of these states something false or unproved, and passes every other check.
 FALSE = {
     "convex by its form": lambda: stationary([term("square", (1, 0, 0), weight="-1")]),
+    "classes only under": in_classes,
     "not bounded below": falling,
     "gradient is rational": lambda: stationary([term("max", (0, 0, 0), (-1, 0, 1))]),
     "small whole slopes": lambda: stationary([term("exp", (1, 0, 1), (-1, 0, 0))], ["1", "1"]),

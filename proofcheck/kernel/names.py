@@ -34,7 +34,7 @@ _SYNONYMS = {
 BY_TABLE = ", by the table that is given"
 _COUNT = "[1-9][0-9]{0,5}"
 OWN = r"[\w.-]+\.py:[\w.<>-]+"  # the name of a user's function
-PARAMETER = r"\b[a-mo-z]\b"  # a letter that stands alone, other than n
+PARAMETER = r"(?<![0-9]\.)\b[a-mo-z]\b"  # a letter on its own, but not n, or the e of 1.e-3
 
 Sorts = tuple[tuple[str, str], ...]  # each parameter, with "real" or "whole"
 Reader = Callable[[str], Any]  # it gives the value of a level that may be a formula

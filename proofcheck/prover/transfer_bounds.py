@@ -221,7 +221,8 @@ class _Claim:
             self.result = replace(self.result, transfers=(*self.result.transfers, found))
             if refuted := self._refuted(question, found):
                 return refuted
-            span = self.span.where(f"d <= {found.points[-1][0]}")
+            has_an_end = len(self.span.asked.where) > 1
+            span = self.span if has_an_end else self.span.where(f"d <= {found.points[-1][0]}")
             statement = RegretStatement(span.topic, "<=", self.bound, question.n)
             evidence = self._along_segments(found)
             if judged(statement, evidence, [question.n]).verdict != Verdict.VERIFIED:

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 from proofcheck.errors import InputError
 from proofcheck.kernel.surrogates.certificate import Vector
-from proofcheck.kernel.surrogates.problem import SAME
 from proofcheck.model.assumptions import Given
 from proofcheck.progress import Clock
 from proofcheck.worstcase.checked import verified
@@ -35,7 +34,7 @@ def setting_of_transfer(
     if link is not None or is_surrogate(source):
         return SurrogateSetting.of(source, target, link, given, encoding)
     if has_other_outputs(source) or has_other_outputs(target):
-        return SurrogateSetting.of(source, target, SAME, given, encoding)
+        return SurrogateSetting.of(source, target, None, given, encoding, is_a_loss=True)
     return None
 
 
@@ -49,7 +48,7 @@ def setting_of_regret(
         return None
     if not own:
         raise InputError(f"under {loss}, the rule must minimise a loss, as optimal:LOSS does")
-    return SurrogateSetting.of(own, loss, SAME, given, encoding)
+    return SurrogateSetting.of(own, loss, None, given, encoding, is_a_loss=True)
 
 
 def require_piecewise_linear(question: SurrogateQuestion) -> None:

@@ -53,11 +53,20 @@ def regions_of_link(function: UserFunction, count: int, names: Sequence[str]) ->
 
 def _output(returned: Any, names: Sequence[str]) -> str:
     """A link returns an output's name or place, or an entry for each label: None abstains."""
-    if isinstance(returned, str) or str(returned) in names:
-        return str(returned)
-    if isinstance(returned, int | np.integer) and 0 <= returned < len(names):
+    if isinstance(returned, str):
+        return returned
+    if isinstance(returned, int | np.integer):
+        if not 0 <= returned < len(names):
+            raise InputError(f"the link gives {returned}, which is not the place of a matrix's row")
+        if any(name.isdigit() and name != str(place) for place, name in enumerate(names)):
+            raise InputError(
+                "the rows are named by numbers, so the link must return a name as text"
+            )
         return names[int(returned)]
-    return "".join(OPEN if x is None else str(int(x)) for x in returned)
+    entries = list(returned)
+    if any(x is not None and x not in range(10) for x in entries):
+        raise InputError(f"a link gives bits, ranks or None; got {entries!r:.60}")
+    return "".join(OPEN if x is None else str(int(x)) for x in entries)
 
 
 class _Path:

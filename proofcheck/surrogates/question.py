@@ -109,20 +109,20 @@ class SurrogateSetting:
         link: Named | None,
         given: Given = (),
         encoding: str | None = None,
+        *,
+        is_a_loss: bool = False,
     ) -> "SurrogateSetting":
         if INDEPENDENT in (assumptions := as_assumptions(given)):
             raise InputError("a surrogate is judged under linear assumptions, and not independence")
-        link = link if link in (None, SAME) else _link(link)
+        link = SAME if is_a_loss else link and _link(link)
         outputs = RANKINGS if link == "sort" else SETS
         target = _loss(loss, outputs, encoding)
         if link == SAME:
             source = _loss(surrogate, getattr(target, "outputs", SETS), encoding)
-            if (
-                isinstance(source, Matrix)
-                and isinstance(target, Matrix)
-                and source.name == target.name
+            if getattr(source, "is_tabled", isinstance(source, Matrix)) and source.name == getattr(
+                target, "name", None
             ):
-                source = replace(source, name=f"first-{source.name}")
+                source = replace(source, name=f"first-{source.name}")  # each has its own table
         else:
             source = _surrogate(surrogate)
         return cls(

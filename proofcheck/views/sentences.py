@@ -31,7 +31,9 @@ def _parts(sentence: str) -> Iterator[Inline]:
             continue
         if formula is not None and "." not in text:
             yield sentence[done : (start := run.start() + run[0].index(text))]
-            yield InlineMath(formula) if variables <= {"n"} else for_reading(formula)
+            yield (
+                InlineMath(formula) if all(len(x) == 1 for x in variables) else for_reading(formula)
+            )
             done = start + len(text)
     yield sentence[done:]
 

@@ -224,3 +224,9 @@ def test_stored_certificates_with_parameters_are_still_valid():
     files = sorted((FORMATS / "all-n-2").iterdir())
     assert [json.loads(file.read_text())["format"] for file in files] == [2] * 3
     assert all(proofcheck.verify(file) for file in files)
+
+
+def test_the_exponent_of_a_number_is_no_parameter():
+    theorem = prove("br", "hamming", bound="1.e-3")
+    assert (theorem.verdict, theorem.parameters) == ("proved", ())
+    assert with_values("0.e+5*e", {"e": Fraction(2)}) == "0.e+5*2"

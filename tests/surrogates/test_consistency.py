@@ -220,3 +220,32 @@ def test_stored_claims_results_and_certificates_open(cli, tmp_path):
     assert cli("report", "--out", tmp_path, claims, saved).status == 0
     assert json.loads((tmp_path / "results.json").read_text())["saved"][0]["verdict"] == "refuted"
     assert cli("verify", tmp_path / "certificates", FORMATS / "surrogate-2").status == 0
+
+
+@pytest.mark.parametrize(
+    ("link", "cause"),
+    [
+        (lambda u: [x + 5 * x**2 > 0 for x in u], "only compare linear"),
+        (lambda u: [cp.exp(x) > 1 for x in u], "only compare linear"),
+        (lambda u: [0.7 for x in u], "bits, ranks or None"),
+        ("same", "unknown link"),
+    ],
+)
+def test_a_link_that_cannot_be_read_exactly_is_refused(link, cause):
+    with pytest.raises(InputError, match=cause):
+        consistency("hinge", "hamming", 2, link=link)
+
+
+def test_a_number_from_a_link_is_a_place_unless_that_is_ambiguous(tmp_path):
+    (named := tmp_path / "named.csv").write_text(",a,b\na,0,1\nb,1,0")
+    (numbered := tmp_path / "numbered.csv").write_text(",1,2\n1,0,1\n2,1,0")
+    assert consistency("crammer-singer", named, link=lambda u: np.argmax(u)).verdict == "verified"
+    with pytest.raises(InputError, match="named by numbers"):
+        consistency("crammer-singer", numbered, link=lambda u: np.argmax(u))
+
+
+def test_two_losses_of_one_name_keep_their_own_tables(tmp_path):
+    for folder in "ab":
+        (tmp_path / folder).mkdir()
+    first, second = (matrix(tmp_path / x / "loss.csv", 3, k) for x, k in [("a", 1), ("b", 2)])
+    assert transfer(first, second, at=0).calibrations[0].lower == 1

@@ -44,6 +44,7 @@ class VerifiedSurrogate:
     def __str__(self) -> str:
         claim = self.claim
         given = f", given {' and '.join(claim.given)}," if claim.given else ""
+        given = f" classes ({', '.join(claim.classes)}){given}" if claim.classes else given
         link = "" if claim.link == SAME else f" with the link {claim.link}"
         facts = [
             f"is {low} at D = {start}"

@@ -39,6 +39,8 @@ class Problem:
     def __init__(self, claim: SurrogateClaim) -> None:
         self.claim, n = claim, claim.n
         require_at_most(MAX_CLASSES if claim.classes else MAX_N_SURROGATE, n, "n")
+        if claim.classes and not any(x.endswith(".csv") for x in (claim.loss, claim.surrogate)):
+            raise Rejected("the outcomes are classes only under a loss matrix")
         units = [tuple(int(i == k) for i in range(n)) for k in range(n)]
         every = units if claim.classes else list(SETS.every(max(n, 0)))
         names = claim.classes or list(map(digits, every))

@@ -50,7 +50,8 @@ def series_page(series: Series, checked: str | None = None) -> Iterator[Block]:
     if len(results) > 1 and all(worst.lower < math.inf for worst in results):
         name = stem_of(series.command, *reproducing(series))
         yield by_size(name, [(w.n, w.bound, w.lower, w.upper) for w in results], "bound")
-    yield from worst_witness(results)
+    if any(worst.upper != 0 or worst.counterexample for worst in results):
+        yield from worst_witness(results)
     if form := series.closed_form:
         yield section("Theorem" if form.is_proved else "Conjecture")
         has_range = form.is_proved or form.start > results[0].n
