@@ -337,6 +337,11 @@ def as_loss(loss: LossLike, outputs: Outputs = SETS) -> Loss:
 
         return own_loss(loss, outputs)
     text = tidy(loss)
+    if text.endswith((".csv", ".tsv")) or text.startswith("abstain:"):
+        raise InputError(
+            f"{loss} has other outputs than sets or rankings. The commands regret, transfer and "
+            "consistency take it, and so do the functions transfer and consistency"
+        )
     head = re.split("[:@]", text)[0].strip()
     if re.fullmatch(r"[a-z][a-z0-9_/-]*", head) and not set(re.split("[/-]", head)) & set(COUNTS):
         return LOSSES.named(text)

@@ -1,6 +1,6 @@
 """The worst case at one n: from the solver, or past its limit from a proof for all n."""
 
-from proofcheck.errors import InputError, LimitError
+from proofcheck.errors import LimitError
 from proofcheck.model.arithmetic import Number, bound_at
 from proofcheck.model.assumptions import Given
 from proofcheck.model.losses import LossLike
@@ -8,7 +8,6 @@ from proofcheck.model.own.running import stopping_users_code
 from proofcheck.model.question import Question, pose
 from proofcheck.model.rules import RuleLike
 from proofcheck.progress import Clock, Progress
-from proofcheck.surrogates.functions import setting_of_regret
 from proofcheck.worstcase.result import WorstCase, warn_of_sizes
 from proofcheck.worstcase.supremum import certify
 
@@ -44,8 +43,6 @@ def worst_case(
     """
     clock = Clock(timeout, progress)
     with stopping_users_code(timeout):
-        if setting_of_regret(rule, loss, given, None):
-            raise InputError("under a matrix or abstentions, ask transfer(own_loss, loss, at=0)")
         question = pose(rule, loss, n, given, error, ratio)
         claimed = None if bound is None else bound_at(bound, question.n)
         require_answerable(question)

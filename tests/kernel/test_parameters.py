@@ -1,5 +1,6 @@
 """A certificate with parameters holds for all their values, or is rejected."""
 
+import parameter_certificates as general
 import pytest
 from parameter_certificates import (
     NOT_EMPTY,
@@ -11,7 +12,11 @@ from parameter_certificates import (
     weights,
 )
 
+from proofcheck import kernel
 from proofcheck.kernel import Rejected, verify
+from proofcheck.kernel.names import OUTCOMES
+from proofcheck.progress import Clock
+from proofcheck.prover.splitting import find_splits
 
 
 def upper_only(bound, where, cuts, sort="real"):
@@ -101,3 +106,41 @@ def test_a_real_parameter_cannot_be_split_or_count_labels():
 def test_a_claim_beyond_its_evidence_is_rejected(forged):
     with pytest.raises(Rejected):
         verify(text(forged))
+
+
+def sandwiched(claim, **proof):
+    document = general.subset_bounds_hamming()
+    document["claim"] |= claim
+    return general.text(document | {"upper": document["upper"] | proof})
+
+
+@pytest.mark.parametrize(
+    ("claim", "proof", "reason"),
+    [
+        ({"rule": "br", "error": "marginal:d"}, {}, "minimises a loss"),
+        ({"upper": "2 - d"}, {"rate": "-1"}, "the rate"),
+        ({"upper": "1/2 + d"}, {"low": "1/2"}, "its lower end"),
+        ({}, {"low": "-1"}, "the slack"),
+    ],
+)
+def test_each_side_of_a_sandwich_is_checked(claim, proof, reason):
+    with pytest.raises(kernel.Rejected, match=reason):
+        kernel.verify(sandwiched(claim, **proof))
+
+
+def test_a_claim_says_nothing_below_its_start():
+    splits = find_splits(_two_labels, OUTCOMES, Clock())
+    assert kernel.verify(sandwiched({"upper": "1 + d + (n - 2)/n", "from": 2}, splits=splits))
+
+
+def test_the_number_of_stretches_is_limited():
+    cuts = {name: [str(k) for k in range(20)] for name in "tu"}
+    with pytest.raises(kernel.Rejected, match="number of stretches"):
+        kernel.verify(general.trivial(cuts, parameters=dict.fromkeys("tu", "real")))
+
+
+def _two_labels(outcomes):
+    """Ask for splits that settle whether there are two labels, and whether each count is 0."""
+    for value in [sum(outcomes.values()) - 2, *(x - 1 for x in outcomes.values())]:
+        value.is_negative()
+    return []

@@ -10,10 +10,14 @@ from parameter_certificates import text, threshold_under_hamming
 
 import proofcheck
 from proofcheck import kernel
+from proofcheck.kernel.all_n.certificate import LossClaim
 from proofcheck.kernel.names import Topic
+from proofcheck.kernel.one_n.certificate import Segment
 from proofcheck.kernel.verdict import (
     AlongSegments,
     AtValues,
+    Counts,
+    LossStatement,
     RegretStatement,
     applies,
     instance,
@@ -107,3 +111,63 @@ def test_a_bound_is_compared_with_each_segment(bound, where, changes, verdict):
     statement = RegretStatement(topic._replace(**changes), "<=", bound, 2)
     assert judge(statement, [AlongSegments(fact, tuple(cuts))], [2]).verdict == verdict
     assert judge(statement, [AlongSegments(fact, ())], [2]).verdict == "undecided"
+
+
+def test_an_instance_needs_its_conditions_at_every_n():
+    theorem = kernel.verify(recall())
+    assert instance(theorem, {"k": Fraction(1)}, 2, "0", None).claim.start == 2
+    with pytest.raises(kernel.Rejected, match="a condition's margin"):
+        instance(theorem, {"k": Fraction(3)}, 5, "0", None)
+    for where in "(n - 3)^2 > 0", "n/2 <= floor(n/2)":
+        narrower = replace(theorem, claim=replace(theorem.claim, where=(where,)))
+        with pytest.raises(kernel.Rejected):
+            instance(narrower, {"k": Fraction(1)}, 2, "0", None)
+
+
+def test_an_inequality_between_losses_says_nothing_of_a_worst_case():
+    fact = kernel.VerifiedForAllN(LossClaim("f1", "jaccard", 2))
+    statement = RegretStatement(Topic("threshold:t", "f1", parameters=REAL), "<=", "1", 2)
+    assert judge(statement, [fact]).verdict == "undecided"
+
+
+RISING = [("1/4", "0", "3/4", "1")]
+JUMPING = [("0", "0", "1", "0"), ("1", "1", "2", "1")]
+
+
+@pytest.mark.parametrize(
+    ("segments", "bound", "where", "is_above"),
+    [
+        (RISING, "2*d - 1/2", "1/4 <= d <= 3/4", True),
+        (RISING, "3*(d - 1/4)/2", "1/4 <= d <= 3/4", False),
+        (JUMPING, "0", "0 <= d < 1", True),
+        (JUMPING, "0", "0 <= d <= 1", False),
+        (JUMPING, "1", "0 <= d <= 2", True),
+        (JUMPING, "0", "1 < d < 2", False),
+        ([("0", "0", "0", "0"), *JUMPING], "1", "0 <= d <= 2", True),
+        ([("0", "0", "0", "0")], "1", "d == 0", False),
+    ],
+)
+def test_a_segment_counts_between_its_ends_only(segments, bound, where, is_above):
+    listed = tuple(Segment(*map(Fraction, segment)) for segment in segments)
+    fact = replace(
+        kernel.verify(proofcheck.transfer("f1", "jaccard", 2).certificate), segments=listed
+    )
+    cuts = tuple(sorted({x for segment in listed for x in (segment.start, segment.end)}))
+    topic = Topic("optimal:f1", "jaccard", (), "regret:d", False, (("d", "real"),), (where,))
+    found = judge(RegretStatement(topic, "<=", bound, 2), [AlongSegments(fact, cuts)], [2])
+    assert found.verdict == ("verified" if is_above else "undecided")
+
+
+def test_every_condition_must_hold_at_a_value():
+    topic = Topic("threshold:t", "f1", parameters=REAL, where=("0 < t < 1/2",))
+    assert [applies(topic, 2, {"t": Fraction(k, 3)}) for k in (1, 2)] == [True, False]
+
+
+def test_an_instance_compares_its_bounds_at_every_n():
+    with pytest.raises(kernel.Rejected):
+        instance(kernel.verify(recall()), {"k": Fraction(1)}, 2, None, "(1 + (-1)^n)/2")
+
+
+def test_a_counterexample_to_an_inequality_is_about_its_own_n():
+    statement = LossStatement((("jaccard", "f1"),), 2)
+    assert judge(statement, [Counts(1, 1, 0, 0)]).failure[:3] == (False, 2, False)

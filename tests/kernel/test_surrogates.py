@@ -198,3 +198,49 @@ def test_the_gate_takes_evidence_only_for_its_own_question():
     }
     for name, other in others.items():
         assert judge(replace(statement, **{name: other}), [fact], [2]).verdict == "undecided"
+
+
+term, stationary = certificates.term, certificates.stationary
+FLAT = (0, 0, 0)
+
+
+@pytest.mark.parametrize(
+    ("terms", "scores", "reason"),
+    [
+        ([term("square", (1, 0, 0)), term("square", (0, 1, 1))], "0 0", "not exactly 0"),
+        ([term("square", FLAT, (1, 0, 1))], "0 0", "not exactly 0"),
+        ([term("max", (1, 0, 0))], "0 0", "not exactly 0"),
+        ([term("square", (1, 0, -1)), term("exp", (0, 1, 0), (0, -1, 0))], "1 1", "is rational"),
+        ([term("exp", ("1/2", 0, 0), (-1, 0, 0), (1, 0, 0))], "1 1", "small whole slopes"),
+        ([term("exp", (65, 0, 0), (-65, 0, 0))], "1 1", "small whole slopes"),
+        ([term("square", (0, 1, 0), (1, 0, 0))], "0 0", "convex by its form"),
+        ([term("square", (1, 0, 0), FLAT)], "0 0", "convex by its form"),
+        ([term("square", FLAT, (1, 0, 0), (0, 1, 0))], "0 0", "convex by its form"),
+        ([term("cube", (1, 0, 0))], "0 0", "convex by its form"),
+        ([{"kind": "max", "parts": []}], "0 0", "lacks the field"),
+    ],
+)
+def test_what_is_no_stationary_point_of_a_convex_function_is_rejected(terms, scores, reason):
+    with pytest.raises(kernel.Rejected, match=reason):
+        kernel.verify(stationary(terms, scores.split()))
+
+
+@pytest.mark.parametrize(
+    ("terms", "scores"),
+    [
+        ([term("square", FLAT, (1, 0, -1), weight="1/2")], "0 0"),
+        ([term("square", (1, 0, 1), weight="0")], "0 0"),
+        ([term("max", (-2, 0, 0)), term("square", (1, 0, 1))], "0 0"),
+        ([term("exp", (64, 0, 0), (-64, 0, 0))], "1 1"),
+    ],
+)
+def test_a_stationary_point_is_accepted(terms, scores):
+    assert kernel.verify(stationary(terms, scores.split())).at_zero == 1
+
+
+def test_a_loss_has_no_stationary_point_and_its_statement_no_link():
+    claim = {"surrogate": "hamming", "link": "same"}
+    with pytest.raises(kernel.Rejected, match="not exactly 0"):
+        kernel.verify(certificates.changed(certificates.SMOOTH, claim))
+    stated = str(kernel.verify(proofcheck.transfer("hamming", "abstain:1", 2).certificate))
+    assert "under hamming is at most D, runs from (0, 0) to (1, 1)" in stated

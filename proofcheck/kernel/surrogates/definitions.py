@@ -106,7 +106,7 @@ def _lovasz_weights(loss: str, y: Output) -> dict[tuple[int, ...], Fraction]:
     labels = range(len(y))
     but = {B: loss_of_errors(loss, y, [i for i in labels if i not in B]) for B in subsets(labels)}
     return {
-        S: sum((-1) ** (len(S) - len(B) + 1) * but[B] for B in subsets(S)) * ONE
+        S: Fraction(sum(-but[B] * (-1) ** (len(S) - len(B)) for B in subsets(S)))
         for S in subsets(labels)
         if S
     }
