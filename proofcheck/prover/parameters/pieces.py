@@ -20,7 +20,7 @@ from .bounds import Bounds, is_hopeless, outline
 from .witnesses import Witness, generic_points, witness_near
 
 MAX_PIECES = 8
-PATIENCE = 25  # seconds for one piece, unless the user has set a timeout
+PATIENCE = 60  # seconds for one piece, unless the user has set a timeout
 ENDS = sorted({Fraction(p, q) for q in range(1, 6) for p in range(1, 6 if q == 1 else q)})
 
 
