@@ -17,6 +17,7 @@ from proofcheck.worstcase.lp.program import Leaf, Program
 from proofcheck.worstcase.lp.region import Region, Symmetry
 from proofcheck.worstcase.search import climb
 from proofcheck.worstcase.votes.branching import Branching, Proof
+from proofcheck.worstcase.votes.groups import search_groups
 
 
 @dataclass(frozen=True)
@@ -94,6 +95,9 @@ class _Solver:
         complete = len(self.proofs) == len(self.cases)
         if complete and self.question.rule.uses_votes and self.question.n <= MAX_N_UNAVERAGED:
             self._split_votes(splits)
+        elif complete and self.question.rule.uses_votes and self.averaged and not known:
+            open_cases = self._cases_above(best_found.lower)
+            search_groups(self.question, open_cases, best_found, self.clock)
         bounds = [proof.bound for _, proof in self.proofs.values() if proof.bound is not None]
         upper = max([self.upper, *bounds]) if complete else None
         if not best_found.best:

@@ -129,3 +129,10 @@ def test_results_show_themselves_in_a_notebook():
     html = worst_case(rule, "f1", 2, bound=0)._repr_html_()
     assert ("&lt;script&gt;" in html, "<script>" in html, "refuted" in html) == (True, False, True)
     assert "<td>2/3</td>" in proofcheck.check("theorem-4.2", 2)._repr_html_()
+
+
+@pytest.mark.slow
+def test_groups_of_like_labels_beat_theorem_4_1s_bound_at_13():
+    worst = worst_case("clr", "hamming", 13, bound="floor(n^2/4)/(n*(n+1))")
+    assert worst.verdict == "refuted"
+    assert worst.lower > F(751247, 3250000)
