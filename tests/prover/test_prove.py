@@ -95,7 +95,7 @@ def test_the_theorem_is_told_in_words_and_its_certificates_verify(cli, tmp_path)
 
 
 def test_explain_shows_the_weights(cli):
-    assert "8/(9*m)" in cli("prove", "br", "f1", "--explain").out
+    assert "L(y,h) - L(y,g) ≤ 2/3 - 8G₁/(9|M|)" in cli("prove", "br", "f1", "--explain").out
 
 
 def test_a_thousand_labels_are_answered_from_the_proof(cli):

@@ -293,7 +293,7 @@ def test_a_stored_result_gets_a_report(cli, tmp_path, file):
         ("search", '"given": []', '"given": ["marginal == 0"]', "breaks an assumption"),
         ("search", '"given": []', '"given": ["independent"]', "breaks an assumption"),
         ("regret", '"witness"', '"other"', "a field is missing"),
-        ("regret", '"format": 1', '"format": 2', "is not what regret"),
+        ("regret", '"format": 1', '"format": 3', "is not what regret"),
     ],
 )
 def test_a_saved_result_is_not_believed(cli, tmp_path, name, old, new, cause):
