@@ -17,7 +17,7 @@ from proofcheck.prover.ranges import Range
 from proofcheck.prover.theorem import Theorem, scope_in_words
 from proofcheck.verdicts import Verdict
 
-from .regrets import SIDES, WORDS, Relation, require_relation
+from .regrets import SIDES, WORDS, Relation, require_fitting_bound, require_relation
 from .statement import Statement
 
 
@@ -39,10 +39,7 @@ class RangedRegret(Statement):
 
     def __post_init__(self) -> None:
         require_relation(self.relation)
-        if self.formula == "unbounded" and (not self.ratio or self.relation == "<="):
-            raise InputError("only a ratio can be unbounded; give ratio = true and the relation ==")
-        if self.strict and (self.relation == ">=" or self.formula == "unbounded"):
-            raise InputError("only an upper bound can be strict")
+        require_fitting_bound(self.relation, self.formula, ratio=self.ratio, strict=self.strict)
 
     @cached_property
     def span(self) -> Range:

@@ -45,6 +45,13 @@ def require_relation(relation: str) -> None:
         raise InputError(f"a relation is one of {', '.join(WORDS)}; got {relation!r}")
 
 
+def require_fitting_bound(relation: str, formula: str, *, ratio: bool, strict: bool) -> None:
+    if formula == "unbounded" and (not ratio or relation == "<="):
+        raise InputError("only a ratio can be unbounded; give ratio = true and the relation ==")
+    if strict and (relation == ">=" or formula == "unbounded"):
+        raise InputError("only an upper bound can be strict")
+
+
 def stated_bound(bound: str) -> str:
     """Return a formula in n as a certificate spells it, or "unbounded"."""
     return "unbounded" if str(bound).strip().lower() == "unbounded" else formula_in_n(bound)
@@ -72,10 +79,7 @@ class Regret(Statement):
 
     def __post_init__(self) -> None:
         require_relation(self.relation)
-        if self.is_unbounded and (not self.ratio or self.relation == "<="):
-            raise InputError("only a ratio can be unbounded; give ratio = true and the relation ==")
-        if self.strict and (self.relation == ">=" or self.is_unbounded):
-            raise InputError("only an upper bound can be strict")
+        require_fitting_bound(self.relation, self.formula, ratio=self.ratio, strict=self.strict)
         if self.question.n > MAX_START // 2:
             raise InputError(f"a proof starts at n = {MAX_START // 2} at most; got {self.start}")
         bound_at(self.formula, self.start)
