@@ -20,7 +20,7 @@ from proofcheck.worstcase.result import warn_of_sizes
 from .parameters.instances import as_an_instance
 from .parameters.proving import RangeProver
 from .parameters.reading import formula_on, range_of, with_levels_in_n
-from .prover import Prover
+from .prover import SEARCHED_UP_TO, Prover
 from .ranges import Range
 from .theorem import Theorem
 
@@ -68,7 +68,10 @@ def _on_numbers(setting: Setting, bound: Number | None, start: int, clock: Clock
     if span := with_levels_in_n(setting, first):
         theorem = _on_a_range(span, claimed, clock)
     elif instance := as_an_instance(setting, claimed, first, clock):
-        return instance
+        if instance.start > SEARCHED_UP_TO:  # the sizes below it are too many to solve one by one
+            return instance
+        sizes = range(first, instance.start) if bound is None else ()
+        theorem = replace(instance, smaller=tuple(filter(None, map(prover.solved, sizes))))
     elif bound is None:
         theorem = prover.supremum(first)
     else:

@@ -139,6 +139,7 @@ def test_a_bound_at_k_is_proved_from_where_two_top_sets_can_be_disjoint():
     theorem = prove("marginals", "recall@5")
     assert (theorem.verdict, theorem.start) == ("proved", 10)
     assert theorem.upper == "5*(n - 6)/(6*(n - 5))"
+    assert [worst.n for worst in theorem.smaller] == [5, 6, 7, 8, 9]
 
 
 def test_a_count_past_the_solvers_limit_gets_an_answer_that_names_the_obstacle():
