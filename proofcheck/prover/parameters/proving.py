@@ -1,4 +1,4 @@
-"""`prove` for a claim with parameters. Like the prover for numbers, it gives no verdict itself."""
+"""`prove` for a claim with parameters. The gate judges each bound, and each piece."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
