@@ -72,7 +72,7 @@ def either(condition: Truth, if_true: Any, if_false: Any) -> Any:
 
 
 def _joined(conditions: Iterable[Truth], join: Callable[..., Truth], neutral: bool) -> Truth:
-    """SMT-LIB wants at least two operands, where Z3 would write fewer."""
+    """Join the conditions. SMT-LIB wants at least two operands, and Z3 would write fewer."""
     formulas = []
     for condition in conditions:
         if not isinstance(condition, bool):

@@ -63,7 +63,7 @@ def _is_low(subscript: str) -> bool:
 
 
 def _in_latex(name: str) -> str:
-    """A word is set in italics. Any other name, such as G₁ or y(B), is mathematics already."""
+    """Return a name in LaTeX. A word is set in italics; G₁ or y(B) is mathematics already."""
     letter, _, mark = name.partition("_")
     if mark:
         base = _in_latex(letter)

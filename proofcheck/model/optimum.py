@@ -80,7 +80,7 @@ def _is_linear_in_hits(loss: SetLoss, n: int, relevant: int, predicted: int) -> 
 def _by_size(
     P: Distribution, loss: SetLoss, risk_by_hits: Callable[..., Line]
 ) -> Iterator[Labelling]:
-    """Among outputs of one size each label adds its own cost, so the cheapest labels are best."""
+    """Yield the optima, size by size. At one size each label adds its own cost."""
     n, support = P.n, P.support()
     size_mass: dict[int, int] = defaultdict(int)
     label_mass: dict[int, list[int]] = defaultdict(lambda: [0] * n)
@@ -198,7 +198,7 @@ def _interchangeable(P: Distribution) -> list[list[int]]:
             having[label].append(labelset)
 
     def swap_changes_nothing(i: int, j: int) -> bool:
-        """With equal marginals, it is enough to look at the labellings that have i."""
+        """Compare the marginals, and then only the labellings that have i."""
         return support.label_weights[i] == support.label_weights[j] and all(
             weight_of.get(y - {i} | {j}) == weight_of[y] for y in having[i] if j not in y
         )

@@ -45,13 +45,13 @@ class Atlas:
     entries: tuple[Series, ...]
 
     def certificates(self) -> dict[str, str]:
-        """By file name."""
+        """Return every certificate in the atlas, by file name."""
         results = (worst for entry in self.entries for worst in entry.results)
         proofs = {proof_name(entry): entry.proof for entry in self.entries if entry.proof}
         return {worst.file_name: str(worst.certificate) for worst in results} | proofs
 
     def with_results(self, others: Iterable[WorstCase]) -> "Atlas":
-        """These take the place of its own results on the same questions."""
+        """Return the atlas with these results in place of its own on the same questions."""
         by_name = {
             worst.file_name: replace(worst, bound=None, counterexample=None)
             for worst in others
@@ -94,7 +94,10 @@ def atlas(
     out: Path | None = None,
     clock: Clock,
 ) -> Atlas:
-    """Sizes past a rule's limit are left out. The `known` certificates spare some proofs."""
+    """Compute the atlas, without the sizes that are past a rule's limit.
+
+    A formula is not proved again if one of the `known` certificates proves it.
+    """
     listed, judged = dict.fromkeys(map(as_rule, rules)), dict.fromkeys(map(as_loss, losses))
     if any(rule.code for rule in listed) or any(loss.is_tabled for loss in judged):
         raise InputError("the atlas is of built-in rules and losses; give your own to `regret`")

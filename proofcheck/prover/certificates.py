@@ -63,7 +63,7 @@ def regret_certificate(text: str | None) -> RegretCertificate:
 
 
 def at_size(theorem: Theorem, n: int, bound: Fraction | None = None) -> WorstCase:
-    """The worst case at one n >= `theorem.start`, certified by the theorem's bounds."""
+    """Return the worst case at one n >= `theorem.start`, certified by the theorem's bounds."""
     assert theorem.lower
     family = next(
         x

@@ -20,7 +20,7 @@ class ServedBound(NamedTuple):
 
 
 def first_excess(formula: str, bound: str, start: int) -> int | None:
-    """An n at which a formula exceeds a bound: the least, unless that is very large."""
+    """Return an n at which a formula exceeds a bound. It is the least, unless it is very large."""
     if formula == bound:
         return None
     near = range(start, start + 2048)
@@ -42,7 +42,7 @@ def _exceeds(formula: str, bound: str, n: int) -> bool:
 
 
 def compared(proof: dict[str, Any], bound: str, start: int) -> ServedBound | None:
-    """The proof, with the fields that let the kernel see its bound below this one."""
+    """Return the proof with the fields that let the kernel see that it implies this bound."""
     first, formulas = max(start, proof["from"]), [parse(x, ["n"]) for x in (proof["bound"], bound)]
     periods = range(proof["period"], MAX_PERIOD + 1, proof["period"])
     for extra, period in product((0, 2, 8, 64, 1024), periods):

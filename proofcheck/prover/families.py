@@ -82,7 +82,7 @@ def _atoms(limit: dict[tuple[str, ...], str], nudge: dict[tuple[str, ...], str])
 
 
 def find_families(question: Question, clock: Clock) -> tuple[list[Candidates], str] | None:
-    """A family for each remainder of n, and one formula for their regret."""
+    """Return a family for each remainder of n, and one formula for their regret."""
     subject = Subject(**question.names)
     if not (
         best := best_shape(replace(question, n=LARGE), _shapes(question, subject, LARGE), clock)
@@ -100,7 +100,7 @@ def find_families(question: Question, clock: Clock) -> tuple[list[Candidates], s
 
 
 def _shapes(question: Question, subject: Subject, n: int) -> Iterator[Shape]:
-    """One group grows with n, or two share the growth. Fewest other labels first."""
+    """Yield shapes in which one or two groups grow with n, those with few other labels first."""
     count, minimises = subject.rule.count, subject.rule.minimises and not subject.rule.is_mode
     levels = [
         math.ceil(level_at(a.level, n))
@@ -157,7 +157,7 @@ def _denominators(question: Question, most: int) -> list[int]:
 
 
 def _region(question: Question, shape: Shape, ways: Sequence[int]) -> Region:
-    """The choice for each gap or mode is the prediction if its way is 0, or else the rival."""
+    """Return a shape's region. A gap or mode is at the prediction (way 0) or the rival (way 1)."""
     columns = [column for column, size in zip(COLUMNS, shape) for _ in range(size.at(question.n))]
     outputs = list(zip(*columns))
     case = Case(Decision(outputs[0]), outputs[1], tuple(outputs[way] for way in ways))
@@ -181,7 +181,7 @@ def best_shape(
 def _best_at_rate(
     question: Question, shapes: Iterable[Shape], clock: Clock
 ) -> tuple[Shape, Approach] | None:
-    """The first shape of the highest `_merit` at this n."""
+    """Return the first shape that has the highest `_merit` at this n, with its witness."""
     best: tuple[Shape, Approach] | None = None
     choices = product(shapes, product((0, 1), repeat=len(question.disjunctions)))
     for shape, ways in clock.each(list(choices), "comparing witnesses"):
@@ -202,7 +202,10 @@ def _best_at_rate(
 
 
 def _merit(found: Approach) -> tuple[Fraction, bool, bool]:
-    """Its regret; whether each atom has few or nearly all of each group; whether it has no tie."""
+    """Return what a witness is ranked by: its regret, then simple atoms, then having no tie.
+
+    An atom is simple if it has few or nearly all of the labels of each group.
+    """
     space = found.region.space
     sides = (
         min(k, len(g) - k)
@@ -254,7 +257,7 @@ def generalised(shape: Shape, found: Approach, step: int, clock: Clock) -> Candi
 
 
 def best_masses(region: Region, atoms: Sequence[Counts], votes: list[Fraction]) -> list[Fraction]:
-    """The masses on these atoms, then their regret or ratio."""
+    """Return the best masses on these atoms, followed by their regret or ratio."""
     question = region.question
     best, rate = list[Fraction](), Fraction(0 if question.ratio else 1)
     while rate != UNBOUNDED:
@@ -273,7 +276,7 @@ def best_masses(region: Region, atoms: Sequence[Counts], votes: list[Fraction]) 
 def _masses_at_rate(
     region: Region, atoms: Sequence[Counts], votes: list[Fraction]
 ) -> tuple[list[Fraction], Point] | None:
-    """The best masses on these atoms, and their point. Given a choice, the first get most."""
+    """Return the best masses on these atoms, and their point. Earlier atoms get most in a tie."""
     space, n = region.space, region.question.n
     cells = [space.cells.counts.index(tuple(count.at(n) for count in atom)) for atom in atoms]
     masses: list[Form] = [

@@ -47,7 +47,7 @@ def witness_at_size(
 
 
 def _measured(subject: Subject, P: Mixture) -> tuple[Fraction, Fraction]:
-    """The regret, and that or the ratio."""
+    """Return the regret, and the value that was asked for: the regret again, or the ratio."""
     risk, least = (Fraction(x.scale) for x in P.risks(subject.loss))
     if not subject.ratio:
         return risk - least, risk - least

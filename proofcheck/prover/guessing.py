@@ -21,7 +21,7 @@ Points = Sequence[tuple[int, Fraction]]
 
 
 def guess_formula(values: Mapping[int, Number], *, exceptions: bool = False) -> str | None:
-    """A conjecture that gives each value at its n, in the spelling of `bound`; or None.
+    """Return a formula that gives each value at its n, spelt as `bound` takes it, or None.
 
     It is a ratio of polynomials, perhaps with a term in 2^-n, or one such for each parity. It is
     fitted to the first values alone, and at least two further ones must agree; one is enough if
@@ -40,14 +40,14 @@ def _guessed(points: Points) -> str | None:
 
 
 def fit_ratio(points: Points) -> str:
-    """A ratio of polynomials through the points, with two to spare. Else raises ValueError."""
+    """Fit a ratio of polynomials to the points with two to spare, or raise `ValueError`."""
     if formula := _fitted(points, spare=2, largest=10**12, halving=False):
         return formula
     raise ValueError("no ratio of polynomials fits")
 
 
 def by_remainder(formulas: Sequence[str]) -> str:
-    """One formula that is formulas[r] for the n with remainder r: by a floor if one serves."""
+    """Return one formula that equals formulas[r] where n has the remainder r."""
     period = len(formulas)
     if len(set(formulas)) == 1:
         return formulas[0]
@@ -67,7 +67,7 @@ def _indicator(r: int, period: int) -> str:
 
 
 def _with_floor(formulas: Sequence[str]) -> str | None:
-    """floor(p(n))/q(n), where the formulas differ by constants over their common denominator."""
+    """Return floor(p(n))/q(n), if the formulas over q(n) differ only by constants."""
     import sympy
 
     n, operations = sympy.Symbol("n"), {**STRICT, "/": operator.truediv, "^": operator.pow}
@@ -92,7 +92,7 @@ def _with_floor(formulas: Sequence[str]) -> str | None:
 
 
 def guess_with_exceptions(bounds: Bounds) -> tuple[str, int] | None:
-    """A conjecture, and the n from which it fits. It may miss the smallest n, and half at most."""
+    """Return a guess and the n from which it fits. It may miss the smaller half of the sizes."""
     sizes = sorted(bounds)
     for first in sizes[: len(sizes) // 2 + 1]:
         if formula := guess_within({n: bounds[n] for n in sizes if n >= first}):
@@ -101,7 +101,7 @@ def guess_with_exceptions(bounds: Bounds) -> tuple[str, int] | None:
 
 
 def guess_within(bounds: Bounds) -> str | None:
-    """From the values that are exact. It must also lie within the bounds at every other n."""
+    """Return a guess that fits the exact values, and lies within the bounds at every other n."""
     if any(math.inf in pair for pair in bounds.values()):
         return None
     formula = _guessed(sorted((n, low) for n, (low, high) in bounds.items() if low == high))
@@ -114,7 +114,7 @@ def guess_within(bounds: Bounds) -> str | None:
 def _fitted(
     points: Points, spare: int, largest: int = 10**6, fewest: int = 1, halving: bool = True
 ) -> str | None:
-    """The simplest value·q(n) = p(n) + r(n)·2^-n. A shape is the numbers of terms of p, r and q."""
+    """Return the simplest (p(n) + r(n)·2^-n)/q(n) that fits. A shape counts each one's terms."""
     lengths = range(MAX_DEGREE + (2 if halving else 4))
     shapes = sorted(
         product(lengths[1:], lengths[: 3 if halving else 1], lengths[1:]),

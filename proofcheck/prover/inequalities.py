@@ -19,7 +19,7 @@ SCREENED_UP_TO = 100  # labels
 
 
 def certify_inequality(claim: LossClaim, clock: Clock) -> str:
-    """A certificate that a formula in the counts and losses is at most another, or `Stuck`."""
+    """Return a certificate that one formula is at most another, or raise `Stuck`."""
     splits = find_splits(partial(loss_goals, claim), OUTCOMES, clock)
     fields = {"smaller": claim.smaller, "larger": claim.larger, "from": claim.start}
     return json.dumps({"format": FORMAT, "claim": fields, "splits": splits}) + "\n"

@@ -50,7 +50,7 @@ class LowerBound:
         )
 
     def reaches(self, bound: str, start: int) -> bool:
-        """Whether the kernel will see that the witnesses reach a bound from `start` on."""
+        """Return whether the kernel will see that the witnesses reach a bound from `start` on."""
         if "unbounded" in (self.formula, bound):
             return self.formula == "unbounded"
         claimed, proved = parse(bound, ["n"]), parse(self.formula, ["n"])
@@ -62,7 +62,7 @@ class LowerBound:
         return False
 
     def witnesses_from(self, start: int) -> list[Witness]:
-        """Those that are needed, each from its first n at or after `start`."""
+        """Return the witnesses that the sizes from `start` on need, each from its first such n."""
         needed = []
         for witness in self.witnesses:
             first, step = witness["from"], witness["step"]
@@ -78,7 +78,10 @@ class LowerBound:
 def prove_lower_bound(
     question: Question, solved: Callable[[int], WorstCase | None], clock: Clock
 ) -> LowerBound:
-    """Down to `question.n` if possible. Where a family fails, the solver's witness may stand in."""
+    """Prove a lower bound, from `question.n` on if possible.
+
+    At a small n where the family of witnesses fails, the solver's witness may stand in for it.
+    """
     if (count := question.rule.min_n) >= LARGE:
         raise Stuck(
             f"witnesses are looked for at n = {LARGE}, too few labels to choose {count} from"
@@ -141,7 +144,7 @@ class _Checker:
     clock: Clock
 
     def for_large_n(self, family: Candidates, least: int) -> tuple[Witness, bool]:
-        """The family from its earliest start. It should break its ties, if it can for large n."""
+        """Return the family from its earliest start, and whether it is free of ties."""
         starts = [n for n in range(least, least + LARGE) if n % family.step == family.remainder]
         for tie_free in True, False:
             for start in self.clock.each(starts, "checking witnesses"):

@@ -214,7 +214,7 @@ class Prover:
         return max(LATEST_START, 2 * (top_set.size or 0) if top_set else 0)
 
     def _search_upper_bound(self, bound: str, start: int) -> dict[str, Any] | None:
-        """A proof from `start` on, or from a little later if it fails at a small n."""
+        """Return a proof from `start` on, or from a little later if it fails at a small n."""
         while True:
             try:
                 is_inside = bool(self.lower and self.lower.has_a_mixed_block)
@@ -235,7 +235,7 @@ class Prover:
         return find_sandwich(Range(Topic(**self.question.names), start), {}, bound, self.clock)
 
     def _exact_upper_bound(self) -> dict[str, Any] | None:
-        """A proof that the lower bound is the supremum, from where the solver agrees."""
+        """Prove that the lower bound is the supremum, from the n at which the solver agrees."""
         assert self.lower
         formula, start = self.lower.formula, self.lower.start
         if self.lower.has_a_mixed_block:  # below the block's size the worst case is only smaller
@@ -253,7 +253,7 @@ class Prover:
     def _upper_bounds_below(
         self, bound: str, start: int, exact: dict[str, Any] | None
     ) -> Iterator[ServedBound]:
-        """Proofs of the bound, through the supremum or directly. The earliest start comes first."""
+        """Yield proofs of the bound, direct or through the supremum, the earliest start first."""
         if self.obstacle_to_any_proof:
             return
         through = compared(exact, bound, start) if exact else None
@@ -280,7 +280,7 @@ class Prover:
         bound: str | None = None,
         lower_formula: str | None = None,
     ) -> Theorem:
-        """With what is proved from `start` on, and the solver's results from `asked` to there."""
+        """Return what is proved from `start` on, with the solver's results back to `asked`."""
         lower = self.lower if self.lower and self.lower.start <= start else None
         tie_free = bool(lower and lower.tie_free_from and lower.tie_free_from <= start)
         claim = subject_json(self.question) if lower or proof else {}

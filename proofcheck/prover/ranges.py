@@ -118,7 +118,7 @@ class Range:
         return Range(self.asked._replace(where=tuple(kept)), start)
 
     def _without_plus_one(self, comparison: str) -> str:
-        """Between whole numbers, n < k + 1 says n <= k."""
+        """Return n < k + 1 as n <= k, if both are whole numbers."""
         whole = f"[n{''.join(self.wholes)}]"
         return re.sub(rf"^({whole}) < ({whole}) \+ 1$", r"\1 <= \2", comparison)
 
@@ -133,7 +133,7 @@ class Range:
         return found
 
     def holds(self, comparison: str, point: Mapping[str, Fraction]) -> bool:
-        """A comparison fails where it has no value. It raises `KeyError` if a letter has none."""
+        """Return whether a comparison has a value and holds. A missing letter is a `KeyError`."""
         with suppress(Rejected):
             return all(
                 (x := evaluate(margin, point, STRICT)) > 0 or (x == 0 and not is_strict)

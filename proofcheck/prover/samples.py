@@ -41,7 +41,7 @@ FLOATING = in_floats(over_zero=0)
 
 @cache
 def usual_sizes() -> NDArray[np.int64]:
-    """All small sizes, and large ones in which some groups stay small. Fewest labels first."""
+    """Return all small sizes, then large ones in which some groups stay small."""
     rng = random.Random(0)
     rows = {s for s in product(range(ALL_UP_TO + 1), repeat=4) if sum(s) <= ALL_UP_TO}
     for pattern in product([0, 1, 2, None], repeat=4):
@@ -59,7 +59,7 @@ def usual_sizes() -> NDArray[np.int64]:
 
 @cache
 def usual_shares() -> tuple[tuple[Share, ...], ...]:
-    """The corners come first. Then one group is split, and then several."""
+    """Return the corners, then shares that split one group, then shares that split several."""
     rng = random.Random(0)
     edges = (
         (*corner[:g], share, *corner[g + 1 :])
@@ -119,7 +119,7 @@ class Samples:
         return Subject(**self.names, operations=FLOATING, values=values)
 
     def value(self, formula: str) -> Floats:
-        """A formula in the sizes, for each row."""
+        """Return the value of a formula in the sizes, for each row."""
         values = dict(zip(SIZES, self.sizes.T.astype(float))) | {"n": self.n.astype(float)}
         values |= {in_evidence(name): x for name, x in (self.parameters or {}).items()}
         value = evaluate(parse(formula, values), values, FLOATING)

@@ -59,7 +59,7 @@ def _proposals(span: Range, bound: str) -> Iterator[dict[str, Any]]:
 
 
 def _rates(span: Range, bound: str) -> list[str]:
-    """A bound that is linear in the tolerated regret has the rate as its slope."""
+    """Return the rates to try. A bound that is linear in the tolerance suggests its slope."""
     tolerance = span.term("0") + span.subject.rule.tolerance
     term = span.term(bound)
     if not tolerance.is_Symbol or not term.is_polynomial(tolerance):

@@ -195,7 +195,7 @@ def certified_series(
     smt: bool = False,
     coq: bool = False,
 ) -> Iterator[Series]:
-    """The series as it grows. It comes first without results, once nothing can be refused."""
+    """Yield the series as it grows. It first comes empty, once nothing more can be refused."""
     series = Series.about("regret", questions[0], bound if isinstance(bound, str) else None)
     if coq:
         require_coq()
@@ -246,7 +246,7 @@ def _require_answerable(question: Question, known: Supremum | None) -> None:
 def searched_series(
     questions: Sequence[Question], clock: Clock, budget: SearchBudget, *, bound: str | None = None
 ) -> Iterator[Series]:
-    """Likewise for a search."""
+    """Yield the series of a search as it grows. It first comes empty."""
     require_searchable(questions[-1])
     bounds = _bounds(questions, bound)
     yield (series := Series.about("search", questions[0], bound))
@@ -258,7 +258,7 @@ def searched_series(
 def _bounds(
     questions: Sequence[Question], bound: str | Sequence[Fraction | None] | None
 ) -> Sequence[Fraction | None]:
-    """From a formula in n, or from its value at each."""
+    """Return the bound at each n. It is given as a formula in n, or as a list of values."""
     if isinstance(bound, str):
         return [bound_at(bound, question.n) for question in questions]
     return bound or [None] * len(questions)

@@ -63,7 +63,7 @@ class Node:
 
 
 def find_splits(goals: Goals, variables: Sequence[str], clock: Clock) -> Any:
-    """Splits that show the goals for all values, as JSON. Raises `Stuck` if none are found."""
+    """Return, as JSON, splits that show the goals for all values, or raise `Stuck`."""
     node = Node(root(variables))
     show_goals(goals, [node], clock)
     return node.to_json()
@@ -116,7 +116,7 @@ def _search(goals: Goals, nodes: Sequence[Node], badness: Badness, clock: Clock)
 
 
 def _breadth_first(waiting: list[Node]) -> Iterator[Node]:
-    """So that a false goal is met early, and not after a long proof of another part."""
+    """Yield the nodes in order, so that a false goal is met before a long proof of another part."""
     for visited, node in enumerate(waiting):
         if visited == MAX_NODES:
             raise Stuck(f"the proof would have more than {MAX_NODES // 2} leaves")
@@ -149,7 +149,7 @@ def _split_for_sign(value: Ratio, variables: list[str]) -> Variables:
 
 
 def _negative_terms(coefficients: list[Any]) -> float:
-    """Their number, and to break ties their share of all the coefficients' sizes."""
+    """Return the number of negative terms. Their share of all the sizes breaks ties."""
     negative = [-c for c in coefficients if c < 0]
     return len(negative) + int(sum(negative)) / int(sum(map(abs, coefficients)) or 1)
 
@@ -183,7 +183,7 @@ class _Expansion:
         self.polynomial = self.context.from_dict(self.terms)
 
     def doubtful_points(self, rng: random.Random) -> Iterator[dict[str, int]]:
-        """The origin, and a few of some other points at which the polynomial is negative."""
+        """Yield the origin, and a few other points at which the polynomial is negative."""
         count = len(self.names)
         yield dict.fromkeys(self.variables, 0)
         scales = [rng.choice([2, 5, 40, 3000]) for _ in range(TRIALS)]
@@ -192,7 +192,7 @@ class _Expansion:
             yield dict(zip(self.variables, point))
 
     def best_split(self, badness: Badness) -> Variables:
-        """The split after which the least is left to do."""
+        """Return the split after which the least is left to do."""
         used = [v for k, v in enumerate(self.variables) if any(x[k] for x in self.terms)]
         singles = [(v,) for v in used or self.variables]
         if badness(self.polynomial.coeffs()) == 0:  # only its being 0 somewhere is in the way

@@ -87,7 +87,7 @@ class Shapes:
         return sorted(scales, key=lambda scale: scale.cost)
 
     def quotients(self, margin: str, samples: Samples, on_top: bool) -> Iterator[Template]:
-        """1, or with `on_top` one factor, over a product of up to three. Simplest first."""
+        """Yield 1 over up to three factors, simplest first. `on_top` allows a factor above too."""
         own = [group for group in margin.split() if group in SIZES]
         named = ["n", *own, "b + e", "b + m", *self.of_bound, *(f"{g} + 1" for g in own)]
         named += ["e", "m", "e + m", "b + e + m"] if on_top else []
@@ -110,7 +110,7 @@ class Shapes:
                     )
 
     def tight(self, margin: str, samples: Samples) -> Iterator[Template]:
-        """The weights that leave no slack on a labelling with all or none of each group."""
+        """Yield the weights that leave no slack on a labelling with all or none of each group."""
         slack, margins = samples.slack, samples.margins[margin]()
         for k, corner in enumerate(CORNERS):
             if np.isfinite(slack[:, k]).all():

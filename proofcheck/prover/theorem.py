@@ -66,7 +66,7 @@ class Theorem(ShownInNotebook):
         return Topic(**names_of(self), parameters=self.parameters, where=self.scope)
 
     def certificates(self) -> dict[str, str]:
-        """By file name: the one for all n, and one for each smaller n and for a counterexample."""
+        """Return the certificates by file name: for all n, smaller n and a counterexample."""
         cases = [*self.smaller, *filter(None, [self.counterexample])]
         files = {worst.file_name: worst.certificate for worst in cases if worst.certificate}
         if self.certificate:
@@ -79,7 +79,7 @@ class Theorem(ShownInNotebook):
         }
 
     def proof(self) -> dict[str, Any]:
-        """The certificate as JSON values, or nothing."""
+        """Return the certificate as JSON values. The result is empty if there is none."""
         return dict(json.loads(self.certificate)) if self.certificate else {}
 
     def to_json(self) -> dict[str, Any]:

@@ -154,7 +154,7 @@ def transfer(
 def require_one_question(
     has_sizes: bool, has_levels: bool, has_bound: bool, is_general: bool
 ) -> None:
-    """A transfer is general if it is from a surrogate, or has a matrix or abstentions."""
+    """Refuse options that conflict. A general transfer has a surrogate, a matrix or abstentions."""
     if is_general and has_bound:
         raise InputError("a bound is judged between two losses for sets or rankings only")
     if has_levels and has_bound:

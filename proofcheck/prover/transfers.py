@@ -83,7 +83,7 @@ class Transfer(ShownInNotebook):
 def pose_transfer(
     source: LossLike, target: LossLike, n: int, given: Given, levels: Sequence[Fraction]
 ) -> Question:
-    """Whatever can be refused is refused here. A function is a loss of the other's kind."""
+    """Return the question of a transfer, or refuse it. A function takes the other loss's kind."""
     is_named = not callable(target) and not is_own(str(target))
     known = as_loss(source, as_loss(target).outputs if is_named else SETS)
     if is_named and (other := as_loss(target)).outputs != known.outputs:
@@ -142,7 +142,7 @@ def calibrated(question: SurrogateQuestion, levels: Sequence[Fraction], clock: C
 
 
 def _turn(a: Corner, b: Corner, c: Corner) -> Fraction:
-    """Positive if the way through the three points bends upwards."""
+    """Return a number that is positive if the way through the three points bends upwards."""
     return (b[0] - a[0]) * (c[1] - b[1]) - (b[1] - a[1]) * (c[0] - b[0])
 
 

@@ -118,7 +118,7 @@ class Target:
 
 
 def period_of(formula: str, start: int) -> int:
-    """The least p for which the formula is a ratio of polynomials on each remainder of n by p."""
+    """Return the least p such that the formula is a ratio of polynomials on each remainder by p."""
     for period in range(1, MAX_PERIOD + 1):
         with suppress(Rejected):
             for first in range(start, start + period):
@@ -206,7 +206,7 @@ class _Search:
         return {"if": condition, "then": weights, "else": otherwise}
 
     def _along_margin(self, everything: Node) -> list[Node]:
-        """If the slack touches 0 where the margin of m does, that line has to border the leaves."""
+        """Split along the line where the margin of m is 0, if the slack touches 0 there."""
         if not self.target.touches_inside:
             return [everything]
 
@@ -249,7 +249,7 @@ class _Search:
             show_goals(self._goals(weights, kind, inside_range), nodes, self.clock)
 
     def _cover(self, samples: Samples, nodes: list[Node]) -> Any:
-        """Weights for a region, as JSON. Its nodes get the splits that prove them."""
+        """Return a region's weights as JSON, and give its nodes the splits that prove them."""
         self.regions += 1
         self.clock.report("finding weights", self.regions, 0)
         if not self.clock.allowance(1):
@@ -294,7 +294,7 @@ class _Search:
             yield from several_weights(samples, self.shapes, self.clock)
 
     def _served(self, samples: Samples) -> Served:
-        """For each condition that divides the rows: those of each part that one weight serves."""
+        """Count, for each condition that divides the rows, the rows that one weight serves."""
         served, samples = {}, samples.thinned(FEW_ROWS)
         for condition in self.clock.each(CONDITIONS, "dividing the sizes"):
             holds = samples.value(condition) >= 0

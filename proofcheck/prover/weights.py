@@ -30,7 +30,7 @@ def needs_no_weights(samples: Samples) -> bool:
 
 
 def single_weights(samples: Samples, shapes: Shapes, *, thorough: bool) -> Iterator[Weights]:
-    """Each weight on one margin that serves all rows. If `thorough`, of a rarer shape."""
+    """Yield each weight on one margin that serves all rows. `thorough` tries the rarer shapes."""
     if needs_no_weights(samples):
         yield {}
     few = samples.thinned(SCREENED_ROWS)
@@ -44,7 +44,7 @@ def single_weights(samples: Samples, shapes: Shapes, *, thorough: bool) -> Itera
 
 
 def shared_weights(samples: Samples, shapes: Shapes) -> Iterator[Weights]:
-    """One weight for every label on which the prediction and the rival differ."""
+    """Yield one weight for all the labels on which the prediction and the rival differ."""
     interval = _interval(samples, "e", "m") if samples.subject.rule.by_label else None
     quotients = shapes.quotients("", samples, on_top=False)
     if interval and (text := _first_within(interval, quotients, shapes.scales(samples))):
@@ -64,7 +64,7 @@ def _first_within(
 
 
 def _interval(samples: Samples, *margins: str) -> tuple[Floats, Floats] | None:
-    """For each row, the least and the largest weight that serve; None if some row has none."""
+    """Return each row's least and largest weight that serve, or None if some row has none."""
     slack = samples.slack + ROUNDING * samples.scale
     values = reduce(np.add, (samples.margins[margin]() for margin in margins))
     if (slack[values >= 0] < 0).any():
@@ -104,7 +104,7 @@ def _telling_rows(samples: Samples) -> Samples:
 
 
 def _weights_for_row(samples: Samples, row: int, margins: Sequence[str]) -> set[str] | None:
-    """The margins that cheap weights for one row use, or None if no weights serve."""
+    """Return the margins that cheap weights for one row use, or None if no weights serve."""
     counts = np.isfinite(samples.slack[row])
     A = (
         np.array([samples.margins[margin]()[row, counts] for margin in margins])
@@ -118,7 +118,7 @@ def _weights_for_row(samples: Samples, row: int, margins: Sequence[str]) -> set[
 
 
 def _enough_margins(samples: Samples, clock: Clock) -> list[str]:
-    """A few margins that serve the telling rows. The longest names are dropped first."""
+    """Return a few margins that serve the telling rows. The longest names are dropped first."""
     few = _telling_rows(samples)
     kept = list(few.margins)
     used = [_weights_for_row(few, row, kept) or set() for row in range(len(few))]
@@ -134,7 +134,7 @@ def _enough_margins(samples: Samples, clock: Clock) -> list[str]:
 
 
 def several_weights(samples: Samples, shapes: Shapes, clock: Clock) -> Iterator[Weights]:
-    """Sums of templates on a few margins, by linear programming."""
+    """Yield sums of templates on a few margins, which a linear program finds."""
     choices = [_enough_margins(samples, clock)]
     if len(choices[0]) < len(samples.margins) <= 12:
         choices.append(list(samples.margins))
@@ -167,7 +167,7 @@ class _Fit:
         self.fixed: dict[int, Fraction] = {}
 
     def simplest(self) -> Weights | None:
-        """Few and simple templates, each with the simplest factor that leaves room for the rest."""
+        """Choose few templates, each with the simplest factor that leaves room for the rest."""
         costs = np.array([(1.0 + template.cost) for _, template in self.columns])
         if not self.columns or (x := self._solve(costs)) is None:
             return None

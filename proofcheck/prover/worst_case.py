@@ -30,7 +30,7 @@ def worst_case(
     timeout: float | None = None,
     progress: Progress | None = None,
 ) -> WorstCase:
-    """The worst-case regret of a rule on n labels: `worst_case("clr", "subset", 4)`.
+    """Return the worst-case regret of a rule on n labels: `worst_case("clr", "subset", 4)`.
 
     `given` holds assumptions such as "marginal <= 1/2". `bound` is a number or a formula in n to
     judge. `splits` is the effort spent on closing a gap for `clr` and `rpc`. After `timeout`
@@ -63,7 +63,7 @@ def require_answerable(question: Question) -> None:
 
 
 def theorem_for(question: Question, clock: Clock) -> Theorem:
-    """What can be proved for all large n. It has a lower bound that holds at the question's n."""
+    """Return what can be proved for all large n, with a lower bound at the question's n."""
     theorem = Prover(question, clock).supremum(2)
     if not theorem.lower or theorem.start > question.n:
         raise LimitError(

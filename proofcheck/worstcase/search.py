@@ -118,7 +118,7 @@ def searched(
 def _on_groups(
     question: Question, clock: Clock, budget: SearchBudget, bound: Fraction | None
 ) -> WorstCase:
-    """The search ends by itself, and only `seconds` can cut it short."""
+    """Search over groups of labels. That ends by itself, and only `seconds` can cut it short."""
     best_found = BestFound()
     search_groups(question, best_found, clock.within(budget.seconds or math.inf))
     if not best_found.best:

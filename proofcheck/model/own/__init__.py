@@ -1,1 +1,1 @@
-"""Rules that a user writes as Python functions."""
+"""Rules and losses that a user writes as Python functions."""

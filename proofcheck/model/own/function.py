@@ -64,7 +64,7 @@ class UserFunction:
         return cls(_name_for(program.file, name), members[name], program.file, (program, name))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """A worker gets the text that was loaded, whatever has happened to the files since."""
+        """Send a worker the text that was loaded, whatever has happened to the files since."""
         return (self._reload, self.origin) if self.origin else (self.of, (self.call,))
 
     def text_digest(self) -> str:

@@ -24,7 +24,7 @@ class Sorting(Rule):
 
     @abstractmethod
     def score(self, P: Statistics, i: int) -> Quantity:
-        """Higher scores rank first."""
+        """Return the score of label i. Higher scores rank first."""
 
     def margins(self, P: Statistics, decision: Decision) -> Iterator[Margin]:
         for i, j in pairwise(order_of(decision.output)):

@@ -52,7 +52,7 @@ class _Instances:
         self.setting, self.values, self.everywhere, self.clock = setting, values, everywhere, clock
 
     def theorems(self, bound: str | None, start: int, twice: int) -> Iterator[Theorem]:
-        """From n = 2k on, a prediction and a rival can be disjoint, and one formula may serve."""
+        """Yield theorems at this k. The first are for n >= 2k, where one formula may serve."""
         everywhere = self.everywhere
         general = RangeProver(everywhere.where("n >= 2*k").pruned(), self.clock).supremum()
         if general.verdict == Verdict.PROVED and general.lower not in (None, "unbounded"):

@@ -35,7 +35,7 @@ class RangeProver:
     """It gathers evidence about every n and all the parameters of one range."""
 
     def __init__(self, span: Range, clock: Clock, sizes: Sequence[int] = ()) -> None:
-        """A claim is first tried at the least few n, and at any of these `sizes`."""
+        """Choose the sizes at which a claim is tried first: the least few, and these `sizes`."""
         known = sorted({int(point["n"]) for point in span.points})
         self.sizes = sorted({*known[:SOLVED_SIZES], *(n for n in sizes if n >= span.start)})
         self.larger_sizes = [n for n in known[: 2 * SOLVED_SIZES] if n not in self.sizes]

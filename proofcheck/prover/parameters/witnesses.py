@@ -131,7 +131,7 @@ class _Lifting:
         return (self.span.term("0") + term).subs(self.at)
 
     def shapes(self, question: Question) -> Iterator[Shape]:
-        """One group takes the labels that are left. The others are small, or nearly a parameter.
+        """Yield shapes whose groups are small or near a parameter, but for one that takes the rest.
 
         Those come first in which the labels that are left make no difference between the outputs.
         """

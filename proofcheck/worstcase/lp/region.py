@@ -148,7 +148,7 @@ def _relaxation(n: int, pair: Vote, interval: Interval, differing: Interval) -> 
     (wins, differ), vote, name = contest(P, pair), P.vote(*pair), _named(pair)
 
     def product(sign: int, end: Fraction, other_end: Fraction) -> Form:
-        """sign·(vote - end)·(differ - other_end)."""
+        """Return sign·(vote - end)·(differ - other_end)."""
         parts = (1, wins), (-end, differ), (-other_end, vote), (end * other_end, P.one())
         return combination((sign * factor, form) for factor, form in parts if factor)
 
