@@ -28,6 +28,10 @@ class Clock:
     def seconds_left(self) -> float | None:
         return None if self._deadline == math.inf else self.allowance(math.inf)
 
+    @property
+    def is_up(self) -> bool:
+        return self.seconds_left == 0
+
     def quiet(self) -> "Clock":
         """Return a clock with the same deadline that reports nothing, for another process."""
         clock = Clock()
@@ -41,6 +45,10 @@ class Clock:
     def within(self, seconds: float) -> "Clock":
         """Return a clock for part of the work, which stops after these seconds at the latest."""
         return Clock(self.allowance(seconds), self._progress)
+
+    def or_within(self, seconds: float) -> "Clock":
+        """Return this clock if it has a deadline, and otherwise one that allows these seconds."""
+        return self.within(seconds) if self.seconds_left is None else self
 
     @contextmanager
     def paused(self) -> Iterator[None]:

@@ -45,7 +45,7 @@ def size_by_size(
     verdict, settled, failure = weighed(shown, 0, run.sizes)
     scope = f"for {what} at n = {listed(settled)}"
     if verdict == Verdict.UNDECIDED:
-        why = "time ran out" if not run.clock.allowance(1) else "the check could not decide"
+        why = "time ran out" if run.clock.is_up else "the check could not decide"
         scope = unsettled(run.sizes, settled, why)
     return Finding(
         verdict=verdict,

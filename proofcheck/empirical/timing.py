@@ -49,6 +49,6 @@ class TimedStatistics(ExactStatistics):
         return self._risks[loss, output]
 
     def _require_time(self) -> None:
-        if not self._clock.allowance(1):
+        if self._clock.is_up:
             self._clock.cuts += 1
             raise TimeIsUp(OUT_OF_TIME)

@@ -87,9 +87,7 @@ def prove_lower_bound(
             f"witnesses are looked for at n = {LARGE}, too few labels to choose {count} from"
         )
     if not (found := find_families(question, clock)):
-        raise Stuck(
-            "time ran out" if not clock.allowance(1) else "no family of witnesses was found"
-        )
+        raise Stuck("time ran out" if clock.is_up else "no family of witnesses was found")
     with suppress(Stuck):
         if question.n <= PADDED_FROM and (padded := _padded(solved, found[1])):
             return _from_families(question, [padded], padded.value, solved, clock)

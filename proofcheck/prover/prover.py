@@ -138,7 +138,7 @@ class Prover:
     # One n at a time
 
     def _solve(self, n: int) -> WorstCase | None:
-        if n > self.question.max_n or not self.clock.allowance(1):
+        if n > self.question.max_n or self.clock.is_up:
             return None
         question = self.question.at(n)
         with suppress(LimitError):  # such as one on the number of cases

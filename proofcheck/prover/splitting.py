@@ -111,7 +111,7 @@ def _search(goals: Goals, nodes: Sequence[Node], badness: Badness, clock: Clock)
         if (choices := choices + 1) > MAX_CHOICES:
             raise Stuck(f"{MAX_CHOICES} splits do not show that {goal.what} is at least 0")
         waiting += node.split(polynomial.best_split(badness))
-    if not clock.allowance(1):
+    if clock.is_up:
         raise Stuck("time ran out")
 
 

@@ -134,10 +134,9 @@ def prove_upper_bound(
 
     A bound with `cases` gets weights for each, which apply where its condition is the first >= 0.
     """
-    has_no_limit = clock.allowance(math.inf) == math.inf
     try:
         with np.errstate(over="raise"):
-            return _Search(target, clock.within(PATIENCE) if has_no_limit else clock).proof(cases)
+            return _Search(target, clock.or_within(PATIENCE)).proof(cases)
     except (FloatingPointError, OverflowError):
         raise Stuck("a formula has values that are too large for the search") from None
 
@@ -252,7 +251,7 @@ class _Search:
         """Return a region's weights as JSON, and give its nodes the splits that prove them."""
         self.regions += 1
         self.clock.report("finding weights", self.regions, 0)
-        if not self.clock.allowance(1):
+        if self.clock.is_up:
             raise Stuck("time ran out")
         served = cache(partial(self._served, samples))
         failure, tried = Stuck("no formula for the weights was found"), list[Weights]()

@@ -123,7 +123,7 @@ def calibration(question: SurrogateQuestion, clock: Clock) -> Calibration:
         return replace(unknown, reason=f"No exact check applies: {error}.")
     if witness:
         return result_of(question, question.certificate([witness._asdict()]))
-    if not clock.allowance(1):
+    if clock.is_up:
         return replace(unknown, reason="Time ran out.")
     return replace(unknown, reason="No stationary point that was tried errs, which proves nothing.")
 

@@ -80,14 +80,13 @@ class Pieces:
         yield self._undecided(span, formula)
 
     def _exact(self, span: Range, formula: str, witnesses: Sequence[Witness]) -> Theorem | None:
-        has_no_limit = self.clock.allowance(math.inf) == math.inf
-        if not self.clock.allowance(1):
+        if self.clock.is_up:
             return None
         try:
             if is_hopeless(span, formula):
                 raise Stuck("no weights on the summed margins give it")
             bounds = Bounds(span, formula, formula, witnesses)
-            theorem = bounds.proved(self.clock.within(PATIENCE) if has_no_limit else self.clock)
+            theorem = bounds.proved(self.clock.or_within(PATIENCE))
         except Stuck as error:
             self.obstacle = f"the supremum is not proved to be {formula}: {error}"
             return None
@@ -111,7 +110,7 @@ class Pieces:
 
             def may_serve(end: Fraction, name: str = name) -> bool:
                 there = part.where(f"{name} == {end}")
-                return bool(self.clock.allowance(1)) and not is_hopeless(there, witness.value)
+                return not self.clock.is_up and not is_hopeless(there, witness.value)
 
             values = [point[name] for point in part.points]
             for relation, ends in (
@@ -123,7 +122,7 @@ class Pieces:
 
     def _undecided(self, span: Range, formula: str | None) -> Theorem:
         """Return the best lower bound that is proved on all of a range."""
-        obstacle = self.obstacle if self.clock.allowance(1) else "time ran out"
+        obstacle = "time ran out" if self.clock.is_up else self.obstacle
         reason = f"{obstacle[0].upper()}{obstacle[1:]}."
         valid = [x for x in self.known if span.points and not x.comparisons(span)]
         valid.sort(key=lambda witness: -sum(witness.value_at(span, x) for x in span.points))

@@ -73,7 +73,7 @@ class RangeProver:
         """Return the first theorem by which the gate proves or refutes one side of a claim."""
         if found := self._first_decisive(claim, self._attempts(claim)):
             return found
-        reason = " ".join(dict.fromkeys(self.obstacles)) if self.clock.allowance(1) else ""
+        reason = "" if self.clock.is_up else " ".join(dict.fromkeys(self.obstacles))
         return replace(outline(self.span), bound=claim.bound, reason=reason or "Time ran out.")
 
     def _first_decisive(

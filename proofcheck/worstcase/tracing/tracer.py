@@ -110,7 +110,7 @@ class _Tracer:
         while self.open:
             if len(leaves) + len(self.open) > limit:
                 self.refuse(f"it has more than {limit} paths at n = {space.n}. {ADVICE}")
-            if not self.clock.allowance(1):
+            if self.clock.is_up:
                 self.refuse("time ran out")
             self.clock.report(f"n = {space.n}: tracing paths", len(leaves), 0)
             self.path, self.asked = self.open.pop(), 0

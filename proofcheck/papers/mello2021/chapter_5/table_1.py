@@ -55,7 +55,7 @@ def table_1(run: Run, printed: Ranks = PRINTED, trees: int = TREES) -> Finding:
     from proofcheck.simulation.run import simulate  # the compiler is slow to import
 
     def progress(task: str, done: int, total: int) -> None:
-        if not run.clock.allowance(1):
+        if run.clock.is_up:
             raise _TimeIsUp
         run.clock.report(task, done, total)
 
