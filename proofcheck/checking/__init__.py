@@ -7,7 +7,9 @@ from proofcheck.model.conventions import EMPTY_SETS, FROM_ONE, MISORDERED, NO_PA
 from proofcheck.model.distribution import Distribution, independent
 from proofcheck.model.evaluation import bayes_optimum, predict, regret, risk
 from proofcheck.model.exact import ExactStatistics
-from proofcheck.model.losses import (
+from proofcheck.model.loss import Loss, RankingLoss, SetLoss
+from proofcheck.model.losses import as_loss
+from proofcheck.model.named_losses import (
     COVERAGE,
     F1,
     HAMMING,
@@ -16,10 +18,6 @@ from proofcheck.model.losses import (
     RANK_NORMALIZED,
     SEARCH_LENGTH,
     SUBSET,
-    Loss,
-    RankingLoss,
-    SetLoss,
-    as_loss,
 )
 from proofcheck.model.outputs import Labelling, Ranking, all_labellings, order_of, ranking_of, spelt
 from proofcheck.model.own.function import UserFunction

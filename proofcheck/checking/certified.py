@@ -9,7 +9,8 @@ from proofcheck.kernel.names import Topic, with_values
 from proofcheck.kernel.verdict import AtSize, Judgement, RegretStatement, Shown, bounds_at
 from proofcheck.model.arithmetic import bound_at, named_values
 from proofcheck.model.distribution import Distribution
-from proofcheck.model.losses import Loss, as_loss
+from proofcheck.model.loss import Loss
+from proofcheck.model.losses import as_loss
 from proofcheck.model.working import risk_line
 from proofcheck.prover.certificates import cases_in, judged_by_theorems
 from proofcheck.prover.theorem import Theorem

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import pairwise, permutations, product
 
-from proofcheck.model.losses import Loss
+from proofcheck.model.loss import Loss
 from proofcheck.model.outputs import RANKINGS, Labelling, Output, Ranking, all_labellings
 from proofcheck.model.rule import Decision, Rule
 from proofcheck.model.statistics import Quantity, Statistics

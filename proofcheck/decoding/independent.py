@@ -16,7 +16,7 @@ from scipy import sparse
 
 from proofcheck.data.pace import in_time
 from proofcheck.errors import LimitError
-from proofcheck.model.losses import HAMMING, JACCARD, SUBSET
+from proofcheck.model.named_losses import HAMMING, JACCARD, SUBSET
 from proofcheck.progress import Clock
 
 from .integrals import Nodes, expected_f, expected_jaccard, nodes_for

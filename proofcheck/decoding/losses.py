@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from proofcheck.formulas.floats import in_floats
-from proofcheck.model.losses import SetLoss
+from proofcheck.model.loss import SetLoss
 
 Array: TypeAlias = Any
 

@@ -7,7 +7,9 @@ from enum import Enum
 from fractions import Fraction
 
 from proofcheck.errors import InputError, unknown_name
-from proofcheck.model.losses import F1, HAMMING, JACCARD, SUBSET, SetLoss, as_loss, as_set_loss
+from proofcheck.model.loss import SetLoss
+from proofcheck.model.losses import as_loss, as_set_loss
+from proofcheck.model.named_losses import F1, HAMMING, JACCARD, SUBSET
 
 
 class Over(Enum):

@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from proofcheck.data.pace import in_time
-from proofcheck.model.losses import F1, HAMMING, JACCARD, SUBSET
+from proofcheck.model.named_losses import F1, HAMMING, JACCARD, SUBSET
 from proofcheck.progress import Clock
 
 from .losses import Array, first_least, losses_at, only

@@ -8,7 +8,7 @@ import numpy as np
 
 from proofcheck.data.pace import in_time
 from proofcheck.errors import InputError, LimitError
-from proofcheck.model.losses import SetLoss
+from proofcheck.model.loss import SetLoss
 from proofcheck.progress import Clock
 
 from .losses import Array, losses_at, needs_fractions

@@ -16,16 +16,9 @@ from proofcheck.model.evaluation import (
     prediction_on,
     require_labels_for,
 )
-from proofcheck.model.losses import (
-    COVERAGE,
-    F1,
-    JACCARD,
-    SEARCH_LENGTH,
-    SUBSET,
-    Loss,
-    as_loss,
-    warn_of_zero_over_zero,
-)
+from proofcheck.model.loss import Loss
+from proofcheck.model.losses import as_loss, warn_of_zero_over_zero
+from proofcheck.model.named_losses import COVERAGE, F1, JACCARD, SEARCH_LENGTH, SUBSET
 from proofcheck.model.own.running import stopping_users_code
 from proofcheck.model.question import Question
 from proofcheck.model.registry import one_or_many

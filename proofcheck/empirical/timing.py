@@ -7,7 +7,7 @@ from operator import itemgetter
 
 from proofcheck.model.distribution import Distribution
 from proofcheck.model.exact import ExactStatistics
-from proofcheck.model.losses import Loss
+from proofcheck.model.loss import Loss
 from proofcheck.model.outputs import Labelling, Output
 from proofcheck.model.statistics import Event
 from proofcheck.progress import Clock

@@ -25,7 +25,7 @@ from proofcheck.files import read_bytes, write_bytes, write_json
 from proofcheck.jobs.folder import FORMAT, Document, Folder
 from proofcheck.jobs.runner import Job, run_jobs
 from proofcheck.jobs.workers import Workers
-from proofcheck.model.losses import F1, HAMMING, JACCARD, SUBSET
+from proofcheck.model.named_losses import F1, HAMMING, JACCARD, SUBSET
 from proofcheck.notebook import ShownInNotebook
 from proofcheck.plots import STYLES, literal, new_figure, png
 from proofcheck.progress import Clock, Progress

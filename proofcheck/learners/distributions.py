@@ -9,7 +9,8 @@ from proofcheck.decoding.losses import losses_at
 from proofcheck.errors import InputError, LimitError
 from proofcheck.model.distribution import Distribution
 from proofcheck.model.evaluation import bayes_optimum
-from proofcheck.model.losses import F1, HAMMING, SUBSET, as_set_loss
+from proofcheck.model.losses import as_set_loss
+from proofcheck.model.named_losses import F1, HAMMING, SUBSET
 from proofcheck.model.rules.best import Optimal
 
 from .base import chance_of_one, with_columns

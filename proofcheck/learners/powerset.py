@@ -7,7 +7,8 @@ import numpy as np
 from sklearn.utils import check_random_state
 
 from proofcheck.errors import InputError
-from proofcheck.model.losses import SUBSET, as_loss, as_set_loss
+from proofcheck.model.losses import as_loss, as_set_loss
+from proofcheck.model.named_losses import SUBSET
 from proofcheck.threads import ignoring_warnings
 
 from .base import SetLearner, probabilities

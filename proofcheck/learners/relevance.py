@@ -9,7 +9,8 @@ from sklearn.multioutput import ClassifierChain, MultiOutputClassifier
 from proofcheck.decoding.independent import best_for_marginals
 from proofcheck.decoding.objectives import allowed_sizes, as_objective
 from proofcheck.errors import InputError, LimitError
-from proofcheck.model.losses import HAMMING, as_set_loss
+from proofcheck.model.losses import as_set_loss
+from proofcheck.model.named_losses import HAMMING
 
 from .base import OrConstant, SetLearner, chance_of_one, with_columns
 from .bits import Array

@@ -18,7 +18,7 @@ from .optimum import as_mask, require_few_steps
 from .outputs import Ranking, ranking_of
 
 if TYPE_CHECKING:  # a loss names its way to an optimum, so it imports this module
-    from .losses import RankingLoss
+    from .loss import RankingLoss
 
 MAX_N_PREFIXES = 20
 

@@ -10,7 +10,9 @@ from proofcheck.errors import InputError
 from .assumptions import Assumption
 from .distribution import Distribution
 from .exact import ExactStatistics
-from .losses import LOSSES, Loss, LossLike, as_loss
+from .loss import Loss
+from .losses import LossLike, as_loss
+from .named_losses import LOSSES
 from .outputs import Output, outputs_having
 from .own.number import exact_number
 from .registry import is_own

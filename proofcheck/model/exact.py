@@ -10,7 +10,7 @@ from math import lcm
 import numpy as np
 
 from .distribution import Distribution
-from .losses import Loss
+from .loss import Loss
 from .outputs import Labelling, Output
 from .statistics import Decidable, Event
 

@@ -18,7 +18,7 @@ from .distribution import Distribution
 from .outputs import Labelling, Output, possible_hits
 
 if TYPE_CHECKING:  # a loss names its way to an optimum, so it imports this module
-    from .losses import Loss, SetLoss
+    from .loss import Loss, SetLoss
 
 MAX_STEPS = 50_000_000  # outputs tried, times labellings with mass
 

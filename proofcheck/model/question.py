@@ -17,7 +17,8 @@ from .conventions import RATIO, TIES, TIES_GIVEN
 from .distribution import Distribution
 from .estimates import Error, as_error
 from .evaluation import paired, require_labels_for, satisfies
-from .losses import Loss, LossLike, warn_of_zero_over_zero
+from .loss import Loss
+from .losses import LossLike, warn_of_zero_over_zero
 from .outputs import RANKINGS, SETS, Labelling, Output
 from .own.function import UserFunction
 from .rule import Case, Decision, Margin, Rule

@@ -13,7 +13,7 @@ from typing import Any, ClassVar, NamedTuple
 from proofcheck.errors import InputError, InternalError
 
 from .conventions import TIES
-from .losses import Loss
+from .loss import Loss
 from .outputs import SETS, Groups, Labelling, Output, Outputs, all_labellings
 from .own.function import UserFunction
 from .statistics import Decidable, Quantity, Statistics

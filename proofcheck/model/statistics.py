@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 
 from proofcheck.errors import InternalError
 
-from .losses import Loss
+from .loss import Loss
 from .outputs import SETS, Labelling, Output, all_labellings
 
 Quantity: TypeAlias = Any  # supports +, - and multiplication by a Fraction on the left

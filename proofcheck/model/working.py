@@ -1,8 +1,9 @@
 """Lines that let a reader redo a computation by hand."""
 
 from proofcheck.model.distribution import Distribution
-from proofcheck.model.losses import Loss
 from proofcheck.model.outputs import Output
+
+from .loss import Loss
 
 MAX_TERMS = 8
 

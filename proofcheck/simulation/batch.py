@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from proofcheck.model.losses import F1, HAMMING, JACCARD, SUBSET, SetLoss
+from proofcheck.model.loss import SetLoss
+from proofcheck.model.named_losses import F1, HAMMING, JACCARD, SUBSET
 
 from . import compiled
 from .trees import Floats

@@ -7,7 +7,9 @@ import numpy as np
 
 from proofcheck.errors import InputError, LimitError
 from proofcheck.model.arithmetic import level_at, tidy
-from proofcheck.model.losses import F1, HAMMING, JACCARD, SUBSET, Loss, SetLoss, as_set_loss
+from proofcheck.model.loss import Loss, SetLoss
+from proofcheck.model.losses import as_set_loss
+from proofcheck.model.named_losses import F1, HAMMING, JACCARD, SUBSET
 from proofcheck.model.outputs import SETS, Output
 from proofcheck.model.rule import Rule
 from proofcheck.model.rules import BR, RuleLike, as_rule

@@ -14,7 +14,8 @@ from proofcheck.errors import InputError, LimitError
 from proofcheck.jobs.folder import Document, Folder
 from proofcheck.jobs.runner import Job, run_jobs
 from proofcheck.jobs.workers import Workers
-from proofcheck.model.losses import Loss, SetLoss, as_set_loss, warn_of_zero_over_zero
+from proofcheck.model.loss import Loss, SetLoss
+from proofcheck.model.losses import as_set_loss, warn_of_zero_over_zero
 from proofcheck.model.registry import one_or_many
 from proofcheck.model.rule import Rule
 from proofcheck.model.rules import RuleLike

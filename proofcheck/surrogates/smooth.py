@@ -10,7 +10,7 @@ from proofcheck.kernel.surrogates.certificate import Vector, Witness
 from proofcheck.kernel.surrogates.definitions import number_in
 from proofcheck.kernel.surrogates.problem import Problem
 from proofcheck.model.distribution import Distribution
-from proofcheck.model.losses import Loss
+from proofcheck.model.loss import Loss
 from proofcheck.progress import Clock
 
 from .piecewise import is_tied

@@ -6,7 +6,7 @@ from itertools import accumulate, chain, product
 
 from proofcheck.errors import InternalError
 from proofcheck.model.exact import ExactStatistics
-from proofcheck.model.losses import SetLoss
+from proofcheck.model.loss import SetLoss
 from proofcheck.model.outputs import Labelling, Output, Ranking, order_of, ranking_of
 
 from .grouped import Grouped

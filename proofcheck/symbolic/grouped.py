@@ -12,7 +12,8 @@ from typing import NamedTuple
 import sympy
 
 from proofcheck.errors import InputError
-from proofcheck.model.losses import RANK, RANK_NORMALIZED, Loss, RankingLoss, SetLoss
+from proofcheck.model.loss import Loss, RankingLoss, SetLoss
+from proofcheck.model.named_losses import RANK, RANK_NORMALIZED
 from proofcheck.model.outputs import Output, order_of
 from proofcheck.model.rule import Rule
 from proofcheck.model.rules.labelwise import CalibratedRanking, Threshold

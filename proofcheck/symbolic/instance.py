@@ -8,7 +8,8 @@ from itertools import accumulate
 from proofcheck.errors import InputError
 from proofcheck.model.distribution import Distribution
 from proofcheck.model.evaluation import as_output, risk
-from proofcheck.model.losses import SetLoss, as_loss
+from proofcheck.model.loss import SetLoss
+from proofcheck.model.losses import as_loss
 from proofcheck.model.outputs import Output, ranking_of
 from proofcheck.model.rules import as_rule
 from proofcheck.model.rules.labelwise import Labelwise

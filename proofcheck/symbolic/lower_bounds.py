@@ -4,7 +4,7 @@ from itertools import product
 
 import sympy
 
-from proofcheck.model.losses import Loss, SetLoss
+from proofcheck.model.loss import Loss, SetLoss
 from proofcheck.model.outputs import RANKINGS, Output, order_of
 from proofcheck.model.rule import Decision, Rule
 

@@ -8,7 +8,7 @@ from typing import Any
 import sympy
 
 from proofcheck.kernel.expression import EXACT
-from proofcheck.model.losses import SetLoss, counts_of
+from proofcheck.model.loss import SetLoss, counts_of
 from proofcheck.progress import Clock
 
 from .obligations import SECONDS, Obligation, decide

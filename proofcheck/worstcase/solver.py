@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from proofcheck.kernel.one_n.shapes import MAX_N_UNAVERAGED
-from proofcheck.model.losses import HAMMING, RANK
+from proofcheck.model.named_losses import HAMMING, RANK
 from proofcheck.model.question import Question
 from proofcheck.model.rule import Case
 from proofcheck.progress import Clock

@@ -18,7 +18,7 @@ from proofcheck.checking import (
     stated,
 )
 from proofcheck.checking.run import Run
-from proofcheck.model.losses import JACCARD, SUBSET
+from proofcheck.model.named_losses import JACCARD, SUBSET
 from proofcheck.model.rules import BR
 from proofcheck.progress import Clock
 from proofcheck.prover.prover import Prover

@@ -9,7 +9,7 @@ from counterexamples import distributions
 from proofcheck import evaluate
 from proofcheck.empirical import evaluation
 from proofcheck.model import best_ranking, optimum
-from proofcheck.model.losses import HAMMING
+from proofcheck.model.named_losses import HAMMING
 from proofcheck.model.rules import BR
 
 

@@ -6,7 +6,8 @@ import textbook
 from proofcheck import InputError
 from proofcheck.kernel.one_n.definitions import MAX_N_TREE, rule_named
 from proofcheck.model.assumptions import BOUNDS, INDEPENDENT
-from proofcheck.model.losses import LOSSES, as_loss
+from proofcheck.model.losses import as_loss
+from proofcheck.model.named_losses import LOSSES
 from proofcheck.model.outputs import RANKINGS
 from proofcheck.model.question import pose
 from proofcheck.model.rules import RULES, as_rule

@@ -18,7 +18,7 @@ from proofcheck.checking import Source, stated
 from proofcheck.checking.by_size import Implication, exhaustively, for_every_distribution
 from proofcheck.checking.results import Counterexample, Finding
 from proofcheck.checking.run import Run
-from proofcheck.model.losses import COVERAGE
+from proofcheck.model.named_losses import COVERAGE
 from proofcheck.model.rules import MODE
 from proofcheck.papers.dai2023 import bayes_rules
 from proofcheck.papers.dembczynski2010 import stand_ins, trained

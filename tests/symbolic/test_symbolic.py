@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from proofcheck import InputError, InternalError, LimitError, predict, risk
 from proofcheck.model.exact import ExactStatistics
-from proofcheck.model.losses import F1, SUBSET
+from proofcheck.model.named_losses import F1, SUBSET
 from proofcheck.model.rules import CLR, as_rule
 from proofcheck.papers.mello2021.constructions import P_BAR, P_HAT
 from proofcheck.progress import Clock

@@ -13,7 +13,7 @@ from proofcheck.errors import InputError
 from proofcheck.kernel.verdict import Shown
 from proofcheck.model.distribution import Distribution
 from proofcheck.model.evaluation import Prediction, predict, regret
-from proofcheck.model.losses import Loss, SetLoss
+from proofcheck.model.loss import Loss, SetLoss
 from proofcheck.model.outputs import Output, spelt
 from proofcheck.model.rule import Rule
 from proofcheck.symbolic.constructions import Construction

@@ -17,7 +17,8 @@ from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.expression import EXACT
 from proofcheck.kernel.verdict import Counts, Evidence, Judgement, LossStatement, Shown
 from proofcheck.model.arithmetic import Formula, named_values
-from proofcheck.model.losses import COUNTS, F1, HAMMING, JACCARD, SUBSET
+from proofcheck.model.loss import COUNTS
+from proofcheck.model.named_losses import F1, HAMMING, JACCARD, SUBSET
 from proofcheck.prover.inequalities import certify_inequality, suspects
 from proofcheck.prover.splitting import FailsAt, Stuck
 from proofcheck.verdicts import Verdict

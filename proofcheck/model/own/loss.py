@@ -7,7 +7,7 @@ from typing import Any
 
 from proofcheck.model.conventions import TABLED
 from proofcheck.model.distribution import Distribution
-from proofcheck.model.losses import Loss
+from proofcheck.model.loss import Loss
 from proofcheck.model.outputs import Labelling, Output, Outputs, all_labellings
 
 from .function import UserFunction

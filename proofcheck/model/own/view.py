@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from numbers import Integral
 from typing import Any, NoReturn, TypeVar
 
-from proofcheck.model.losses import as_loss
+from proofcheck.model.named_losses import written_loss
 from proofcheck.model.outputs import Labelling, all_labellings, as_labelling
 from proofcheck.model.statistics import Quantity, Statistics
 
@@ -49,7 +49,7 @@ class View:
 
     def risk(self, loss: str, labelling: str | Sequence[int]) -> Any:
         """Return the expected loss of a prediction, for a set loss."""
-        known, h = as_loss(loss), as_labelling(labelling)
+        known, h = written_loss(loss), as_labelling(labelling)
         if not known.by_counts or len(h) != self.n:
             raise ValueError(f"P.risk needs a set loss and {self.n} bits")
         return self._number(self._P.risk(known, h))

@@ -10,7 +10,8 @@ from typing import Any
 
 from proofcheck.errors import InputError
 from proofcheck.model.arithmetic import as_level, tidy
-from proofcheck.model.losses import F1, as_loss
+from proofcheck.model.losses import as_loss
+from proofcheck.model.named_losses import F1
 from proofcheck.model.outputs import SETS
 from proofcheck.model.own.function import UserFunction
 from proofcheck.model.registry import Registry, WithArgument, is_own

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations, pairwise, permutations, product
 
-from proofcheck.model.losses import Loss
+from proofcheck.model.loss import Loss
 from proofcheck.model.optimum import cheapest
 from proofcheck.model.outputs import RANKINGS, SETS, Labelling, order_of, ranking_of, spelt
 from proofcheck.model.rule import Decision, Margin, Rule

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from proofcheck.errors import InputError
 from proofcheck.model.conventions import AS_WRITTEN, TRACED
-from proofcheck.model.losses import Loss
+from proofcheck.model.loss import Loss
 from proofcheck.model.outputs import outputs_having
 from proofcheck.model.own.function import UserFunction
 from proofcheck.model.own.number import exact_number

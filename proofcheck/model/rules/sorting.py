@@ -7,7 +7,8 @@ from fractions import Fraction
 from itertools import combinations, groupby, pairwise, permutations, product
 
 from proofcheck.model.conventions import SHARES, TIES, VOTES
-from proofcheck.model.losses import Loss, as_loss
+from proofcheck.model.loss import Loss
+from proofcheck.model.losses import as_loss
 from proofcheck.model.optimum import cheapest
 from proofcheck.model.outputs import RANKINGS, Outputs, order_of, ranking_of
 from proofcheck.model.rule import Decision, Margin, Rule

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from proofcheck.kernel.one_n.forms import Event, Risk, Size
-from proofcheck.model.losses import SetLoss
+from proofcheck.model.loss import SetLoss
 from proofcheck.model.outputs import Groups, Labelling, possible_hits
 
 

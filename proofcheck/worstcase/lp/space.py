@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from proofcheck.kernel.one_n.forms import Event, Form, Risk, Size, Vote, combination
-from proofcheck.model.losses import Loss
+from proofcheck.model.loss import Loss
 from proofcheck.model.outputs import Groups, Labelling, Output, all_labellings
 from proofcheck.model.statistics import Statistics
 from proofcheck.worstcase.lp.cells import Cells, CornerCells, Means, on_one_column

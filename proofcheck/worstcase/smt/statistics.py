@@ -6,7 +6,7 @@ from typing import Any
 
 import z3
 
-from proofcheck.model.losses import Loss
+from proofcheck.model.loss import Loss
 from proofcheck.model.outputs import Output, all_labellings, spelt
 from proofcheck.model.rules import HALF
 from proofcheck.model.statistics import Event, Statistics

@@ -18,7 +18,7 @@ import numpy as np
 
 from proofcheck.kernel.limits import MAX_OPTIONS, MAX_PATHS, MAX_TESTS
 from proofcheck.kernel.one_n.forms import Event, Form, combination
-from proofcheck.model.losses import Loss
+from proofcheck.model.loss import Loss
 from proofcheck.model.outputs import Labelling, Output, all_labellings, singletons
 from proofcheck.model.own.function import RuleFailed, UserFunction
 from proofcheck.model.own.number import Exact, exact_number, largest, settle
