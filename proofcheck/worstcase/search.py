@@ -119,8 +119,8 @@ def _on_groups(
     question: Question, clock: Clock, budget: SearchBudget, bound: Fraction | None
 ) -> WorstCase:
     """Search over groups of labels. That ends by itself, and only `seconds` can cut it short."""
-    best_found = BestFound()
-    search_groups(question, best_found, clock.within(budget.seconds or math.inf))
+    best_found, seconds = BestFound(), math.inf if budget.seconds is None else budget.seconds
+    search_groups(question, best_found, clock.within(seconds))
     if not best_found.best:
         raise InputError(f"the search over groups of labels found no distribution for {question}")
     lower = best_rival(found := simplified(best_found.best))[1]

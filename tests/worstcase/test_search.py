@@ -173,3 +173,16 @@ def test_a_search_over_groups_goes_past_the_limit_of_single_labels(rule, loss, n
     assert worst.lower >= F(least)
     assert 0 <= worst.lower - risk(loss, P, h) + risk(loss, P, worst.witness.best) <= F(1, 1000)
     assert all(textbook.meets(text, P.masses) for text in given)
+
+
+@pytest.mark.parametrize(
+    ("rule", "loss", "n", "given"),
+    [("clr", "hamming", 40, []), ("rpc", "rank", 9, []), ("clr", "f1", 14, ["cardinality <= 3"])],
+)
+def test_a_search_over_groups_that_has_no_time_stops_at_its_first_witness(rule, loss, n, given):
+    steps = []
+    worst = proofcheck.search(
+        rule, loss, n, given=given, seconds=0, progress=lambda *x: steps.append(x)
+    )
+    assert steps == []
+    assert worst.lower >= 0

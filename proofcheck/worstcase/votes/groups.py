@@ -7,7 +7,7 @@ masses solve a small linear program. So the search moves the votes, and the size
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from itertools import accumulate, chain, combinations, islice, pairwise, permutations, product
+from itertools import accumulate, combinations, islice, pairwise, permutations, product, takewhile
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -64,20 +64,26 @@ def search_groups(
     def ranked(shapes: Iterable[Shape]) -> list[Shape]:
         listed = list(dict.fromkeys(shapes))
         new = [shape for shape in listed if shape not in values]
-        # The first is tried even if there is no time, so that there is something to show.
-        for shape in chain(new[: not values], clock.each(new[not values :], task)):
+        for shape in clock.each(new, task):
             values[shape] = _best_votes(region_of(shape))
         return sorted(values.keys() & listed, key=lambda shape: (-values[shape][0], shape))
 
-    starts = _starts(question) if near is None else islice(_shapes_of(near), TRIED)
+    def offer(shape: Shape) -> None:
+        region = region_of(shape)
+        best.try_votes(region, dict(zip(region.pairs, values[shape][1])))
+
+    starts = list(_starts(question) if near is None else islice(_shapes_of(near), TRIED))
+    # Some witness is found even if there is no time, so that there is something to show.
+    for shape in takewhile(lambda _: not best.best, starts):
+        values[shape] = _best_votes(region_of(shape))
+        offer(shape)
     for shape in ranked(starts)[:CLIMBED]:
         step = max(1, question.n // 8)
         while step:
             better = ranked([shape, *shape.moved(step)])[0]
             is_gain = values[better][0] > values[shape][0] + 1e-7
             shape, step = (better, step) if is_gain else (shape, step // 2)
-        region = region_of(shape)
-        best.try_votes(region, dict(zip(region.pairs, values[shape][1])))
+        offer(shape)
 
 
 def _starts(question: Question) -> Iterator[Shape]:
