@@ -19,7 +19,8 @@ if TYPE_CHECKING:
     from .prover.guessing import guess_formula
     from .prover.proving import prove
     from .prover.theorem import Theorem
-    from .prover.transfer_bounds import TransferBound, transfer
+    from .prover.transfer_bounds import TransferBound
+    from .prover.transferring import transfer
     from .prover.transfers import Transfer
     from .prover.worst_case import worst_case
     from .simulation.controls import measure_controls
@@ -88,7 +89,8 @@ _HOMES = {
     "surrogates.results": ("Consistency",),
     "prover.theorem": ("Theorem",),
     "prover.transfers": ("Transfer",),
-    "prover.transfer_bounds": ("TransferBound", "transfer"),
+    "prover.transfer_bounds": ("TransferBound",),
+    "prover.transferring": ("transfer",),
     "simulation.controls": ("measure_controls",),
     "simulation.results": ("Simulation",),
     "simulation.run": ("simulate",),

@@ -12,7 +12,7 @@ from proofcheck.model.distribution import Distribution
 from proofcheck.model.loss import Loss
 from proofcheck.model.losses import as_loss
 from proofcheck.model.working import risk_line
-from proofcheck.prover.certificates import cases_in, judged_by_theorems
+from proofcheck.prover.evidence import cases_in, judged_by_theorems
 from proofcheck.prover.theorem import Theorem
 from proofcheck.verdicts import Verdict
 from proofcheck.worstcase.grouped import GroupedWitness

@@ -43,7 +43,8 @@ def transfer(
     """Bound the regret under one loss by the regret under another."""
     with invocation(as_json, timeout) as run:
         from proofcheck.model.arithmetic import exact
-        from proofcheck.prover.transfer_bounds import judge_transfer, require_one_question
+        from proofcheck.prover.transfer_bounds import judge_transfer
+        from proofcheck.prover.transferring import require_one_question
         from proofcheck.prover.transfers import calibrated, pose_transfer, transferred
         from proofcheck.surrogates.functions import embedded_loss, setting_of_transfer
         from proofcheck.views.figures import transfer_plot

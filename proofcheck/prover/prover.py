@@ -22,8 +22,10 @@ from proofcheck.worstcase.lp.feasible import first_possible
 from proofcheck.worstcase.result import WorstCase, about_rounding
 from proofcheck.worstcase.supremum import certify
 
-from .certificates import at_size, certificate_text, judged_by_theorems
+from .at_size import at_size
+from .certificates import certificate_text
 from .comparing import ServedBound, compared, first_excess
+from .evidence import judged_by_theorems
 from .guessing import guess_within
 from .lower import LowerBound, prove_lower_bound
 from .obstacles import NOT_CONVEX, obstacle_to_any_proof

@@ -28,7 +28,7 @@ from proofcheck.worstcase.result import (
 from proofcheck.worstcase.search import SearchBudget, require_searchable, searched
 from proofcheck.worstcase.supremum import certify, certify_own
 
-from .certificates import at_size
+from .at_size import at_size
 from .comparing import first_excess
 from .guessing import guess_with_exceptions
 from .library import agreeing

@@ -1,41 +1,37 @@
-"""`transfer`, and the claim that a formula in D bounds one regret where another is at most D."""
+"""The claim that a formula in D bounds one regret wherever another is at most D."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from itertools import pairwise
-from typing import Any, overload
+from typing import Any
 
 from proofcheck.errors import InputError, OutOfTime
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.names import Topic
 from proofcheck.kernel.verdict import AlongSegments, Evidence, RegretStatement
-from proofcheck.model.arithmetic import Number, exact
+from proofcheck.model.arithmetic import Number
 from proofcheck.model.assumptions import Given
 from proofcheck.model.estimates import Error
 from proofcheck.model.losses import LossLike
-from proofcheck.model.own.running import stopping_users_code
 from proofcheck.model.question import Question
-from proofcheck.model.registry import one_or_many
 from proofcheck.notebook import ShownInNotebook
-from proofcheck.progress import Clock, Progress
-from proofcheck.surrogates.functions import setting_of_transfer
-from proofcheck.surrogates.question import Named
+from proofcheck.progress import Clock
 from proofcheck.verdicts import Verdict
 from proofcheck.worstcase.checked import judged, verified
 from proofcheck.worstcase.result import WorstCase
 from proofcheck.worstcase.supremum import certify
 
-from .certificates import at_values
+from .evidence import at_values
 from .parameters.cases import cases_of
 from .parameters.proving import RangeProver
 from .parameters.reading import formula_on
 from .prover import SOLVED_UP_TO
 from .ranges import Range
 from .theorem import Theorem
-from .transfers import Transfer, calibrated, pose_transfer, transferred
+from .transfers import Transfer, pose_transfer, transferred
 
 STEPS = 64  # of a segment, at which a bound that may be curved is compared with it
 
@@ -88,79 +84,6 @@ class TransferBound(ShownInNotebook):
             witness = (worst.counterexample or worst.witness).to_json()
             found["counterexample"] = where | {"bound": str(worst.bound)} | witness
         return found | ({"reason": self.reason} if self.reason else {})
-
-
-@overload
-def transfer(
-    source: LossLike,
-    target: LossLike,
-    n: int | None = None,
-    *,
-    at: Number | Iterable[Number] = (),
-    link: Named | None = None,
-    encoding: str | None = None,
-    given: Given = (),
-    timeout: float | None = None,
-    progress: Progress | None = None,
-) -> Transfer: ...
-@overload
-def transfer(
-    source: LossLike,
-    target: LossLike,
-    n: int | Iterable[int] | None = None,
-    *,
-    bound: Number,
-    given: Given = (),
-    timeout: float | None = None,
-    progress: Progress | None = None,
-) -> TransferBound: ...
-def transfer(
-    source: LossLike,
-    target: LossLike,
-    n: Any = None,
-    *,
-    at: Number | Iterable[Number] = (),
-    bound: Number | None = None,
-    link: Named | None = None,
-    encoding: str | None = None,
-    given: Given = (),
-    timeout: float | None = None,
-    progress: Progress | None = None,
-) -> Transfer | TransferBound:
-    """Return the transfer function from one loss to another, whole or `at` some levels of regret.
-
-    With `bound`, a formula in D and n, return the verdict on the claim that the function stays
-    below that: at one size or several, or without `n` for every n.
-
-    The source may be a piecewise-linear surrogate with its `link`; your own function is one if
-    a link is given. Either loss may be a matrix in a file, which needs no `n`.
-
-    After `timeout` seconds a level has the bounds found so far. A whole function has no such part,
-    so then a `ProofcheckError` is raised.
-    """
-    levels, clock = list(map(exact, one_or_many(at))), Clock(timeout, progress)
-    with stopping_users_code(timeout):
-        setting = setting_of_transfer(source, target, link, given, encoding)
-        require_one_question(n is not None, bool(levels), bound is not None, bool(setting))
-        if setting:
-            return calibrated(setting.at(*setting.sizes([] if n is None else [n])), levels, clock)
-        if bound is None:
-            return transferred(pose_transfer(source, target, n, given, levels), levels, clock)
-        return judge_transfer(
-            source, target, bound, [] if n is None else one_or_many(n), given, clock
-        )
-
-
-def require_one_question(
-    has_sizes: bool, has_levels: bool, has_bound: bool, is_general: bool
-) -> None:
-    """Refuse options that conflict. A general transfer has a surrogate, a matrix or abstentions."""
-    if is_general and has_bound:
-        raise InputError("a bound is judged between two losses for sets or rankings only")
-    if has_levels and has_bound:
-        raise InputError("a bound is judged at every level, so it cannot go with chosen levels")
-    if not (has_sizes or has_bound or is_general):
-        raise InputError("a transfer needs n; only a bound on it can be judged for every n")
 
 
 def judge_transfer(

@@ -11,7 +11,7 @@ from proofcheck.progress import Clock, Progress
 from proofcheck.worstcase.result import WorstCase, warn_of_sizes
 from proofcheck.worstcase.supremum import certify
 
-from .certificates import at_size
+from .at_size import at_size
 from .obstacles import obstacle_to_any_proof
 from .prover import MAX_N, Prover
 from .theorem import Theorem

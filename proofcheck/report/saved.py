@@ -22,7 +22,7 @@ from proofcheck.papers.index import find
 from proofcheck.progress import Clock
 from proofcheck.prover.proving import prove
 from proofcheck.prover.series import Series, certified_series
-from proofcheck.prover.transfer_bounds import transfer
+from proofcheck.prover.transferring import transfer
 from proofcheck.surrogates.consistency import consistency
 from proofcheck.surrogates.matrices import is_matrix
 from proofcheck.views.blocks import Block

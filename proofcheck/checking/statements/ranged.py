@@ -10,7 +10,7 @@ from proofcheck.checking.run import Run
 from proofcheck.errors import InputError
 from proofcheck.kernel.names import subject_in_words
 from proofcheck.kernel.verdict import RegretStatement
-from proofcheck.prover.certificates import judged_by_theorems
+from proofcheck.prover.evidence import judged_by_theorems
 from proofcheck.prover.parameters.proving import RangeProver
 from proofcheck.prover.parameters.reading import conventions_of, formula_on, range_of, setting_at
 from proofcheck.prover.ranges import Range

@@ -23,7 +23,7 @@ from proofcheck.model.losses import LossLike
 from proofcheck.model.question import Question, Setting, pose
 from proofcheck.model.rules import RuleLike
 from proofcheck.progress import Clock
-from proofcheck.prover.certificates import judged_by_theorems
+from proofcheck.prover.evidence import judged_by_theorems
 from proofcheck.prover.obstacles import obstacle_to_any_proof
 from proofcheck.prover.prover import SOLVED_UP_TO, Prover
 from proofcheck.prover.theorem import Theorem

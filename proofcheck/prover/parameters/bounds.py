@@ -17,8 +17,9 @@ from ..splitting import Stuck
 from ..theorem import Theorem
 from ..upper import NoWeights, Target, prove_upper_bound
 from .cases import cases_of
+from .lower import LowerProof, prove_reached
 from .reading import conventions_of
-from .witnesses import LowerProof, Witness, prove_reached
+from .witnesses import Witness
 
 
 def outline(span: Range) -> Theorem:

@@ -12,9 +12,9 @@ from proofcheck.kernel.names import Topic, with_values
 from proofcheck.kernel.verdict import RegretStatement
 from proofcheck.model.question import Setting
 from proofcheck.progress import Clock
+from proofcheck.prover.evidence import judged_by_theorems
 from proofcheck.verdicts import Verdict
 
-from ..certificates import judged_by_theorems
 from ..comparing import first_excess
 from ..ranges import Range
 from ..splitting import Stuck

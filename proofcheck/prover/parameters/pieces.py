@@ -11,13 +11,14 @@ from itertools import combinations, takewhile
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.verdict import RegretStatement
 from proofcheck.progress import Clock
+from proofcheck.prover.evidence import judged_by_theorems
 
-from ..certificates import judged_by_theorems
 from ..ranges import Point, Range, opposite
 from ..splitting import Stuck
 from ..theorem import Theorem
 from .bounds import Bounds, is_hopeless, outline
-from .witnesses import Witness, generic_points, witness_near
+from .lifting import generic_points, witness_near
+from .witnesses import Witness
 
 MAX_PIECES = 8
 PATIENCE = 60  # seconds for one piece, unless the user has set a timeout

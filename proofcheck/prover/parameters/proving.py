@@ -12,11 +12,11 @@ from proofcheck.kernel.names import with_values
 from proofcheck.kernel.verdict import RegretStatement
 from proofcheck.model.arithmetic import bound_at
 from proofcheck.progress import Clock
+from proofcheck.prover.evidence import judged_by_theorems
 from proofcheck.verdicts import Verdict
 from proofcheck.worstcase.result import WorstCase
 from proofcheck.worstcase.supremum import certify
 
-from ..certificates import judged_by_theorems
 from ..obstacles import OUT_OF_RANGE
 from ..prover import SPLITS, Prover
 from ..ranges import Point, Range

@@ -1,4 +1,4 @@
-"""A family's witness at one n."""
+"""Reading the worst case at one n, and its witness, off a theorem for every n."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -11,9 +11,13 @@ from proofcheck.kernel.all_n.definitions import Subject
 from proofcheck.kernel.all_n.lower import CHOICE, Mixture, Rivals, size_of
 from proofcheck.kernel.all_n.splits import Goal
 from proofcheck.kernel.expression import evaluate
-from proofcheck.model.arithmetic import UNBOUNDED
+from proofcheck.model.arithmetic import UNBOUNDED, bound_at
 from proofcheck.worstcase.grouped import GroupedWitness
+from proofcheck.worstcase.result import WorstCase, names_of
 from proofcheck.worstcase.witness import near
+
+from .certificates import regret_certificate
+from .theorem import Theorem
 
 
 def witness_at_size(
@@ -62,3 +66,29 @@ def _goals(subject: Subject, P: Mixture, tie_free: bool) -> Iterator[Goal]:
         growing = int(P.n.scale) - sum(rivals.fixed.values())
         for inside in range(growing + 1):
             yield from rivals.goals(dict(zip(CHOICE, map(Ratio, (inside, growing - inside)))))
+
+
+def at_size(theorem: Theorem, n: int, bound: Fraction | None = None) -> WorstCase:
+    """Return the worst case at one n >= `theorem.start`, certified by the theorem's bounds."""
+    assert theorem.lower
+    family = next(
+        x
+        for x in regret_certificate(theorem.certificate).families
+        if n == x.start or (x.step and n > x.start and (n - x.start) % x.step == 0)
+    )
+    subject, lower = Subject(**names_of(theorem)), bound_at(theorem.lower, n)
+    witness = witness_at_size(subject, family, n, bool(theorem.tie_free), above=bound)
+    upper = None if theorem.upper is None else bound_at(theorem.upper, n)
+    return WorstCase(
+        **names_of(theorem),
+        n=n,
+        lower=lower,
+        upper=upper,
+        certified=upper is not None,
+        tie_free=theorem.tie_free if lower == upper else None,
+        timed_out=False,
+        witness=witness,
+        certificate=theorem.certificate,
+        bound=bound,
+        counterexample=witness if bound is not None and lower > bound else None,
+    )
