@@ -8,7 +8,7 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
 from numbers import Rational
-from typing import Any
+from typing import Any, cast
 
 from proofcheck.errors import InputError, LimitError
 from proofcheck.kernel import expression
@@ -105,7 +105,7 @@ def simplest_fraction(number: float) -> Fraction:
 def bound_at(bound: Number, n: int) -> Fraction:
     """Return the value of a number, or of a formula in n."""
     if bound == "unbounded":
-        return bound_from_text("unbounded")
+        return cast(Fraction, UNBOUNDED)
     if isinstance(bound, str) and re.search("[a-z]", bound.lower()):
         return Fraction(Formula.parse(bound, ["n"]).evaluate({"n": n}, STRICT))
     return exact(bound)

@@ -86,15 +86,15 @@ def _by_prefixes(P: Distribution, loss: RankingLoss, costs: Callable[[Any], Any]
 
     Sets of labels are the indices of arrays, with label i at bit i.
     """
-    n, scale = P.n, lcm(*(mass.denominator for mass in P.masses.values()))
+    n, scale = P.n, P.support().scale
     if n > MAX_N_PREFIXES:
         raise LimitError(
             f"the exact optimum for {loss.name} is NP-hard, and limited to {MAX_N_PREFIXES} "
             f"labels; got {n}. The optimum for rank loss is cheap"
         )
     within = np.zeros(1 << n, dtype=np.int64 if scale * n < 2**62 else object)
-    for y, mass in P.masses.items():
-        within[as_mask(y[::-1])] = int(mass * scale)
+    for y, weight in zip(P.masses, P.support().weights):
+        within[as_mask(y[::-1])] = weight
     for label in range(n):  # each set gets the mass of all its subsets
         halves = within.reshape(-1, 2, 1 << label)
         halves[:, 1] += halves[:, 0]

@@ -123,7 +123,7 @@ def _risk_by_hits(loss: SetLoss, n: int, size_mass: dict[int, int], k: int) -> L
 
 
 def _promising_sizes(
-    lines: list[tuple[Fraction, list[Fraction]]], profiles: list[tuple[int, ...]], scale: int
+    lines: list[Line], profiles: list[tuple[int, ...]], scale: int
 ) -> Sequence[int]:
     """Return the sizes that may be best. Floats drop only those that lose by a safe margin."""
     if len(lines) <= 32:
@@ -151,8 +151,7 @@ def _by_enumeration(P: Distribution, loss: SetLoss) -> Iterator[Labelling]:
     """Try every output, up to swaps of labels that leave the distribution as it is."""
     n, groups = P.n, _interchangeable(P)
     require_few_steps(prod(len(group) + 1 for group in groups), P, loss)
-    scale = lcm(*(mass.denominator for mass in P.masses.values()))
-    support = [(as_mask(y), sum(y), int(mass * scale)) for y, mass in P.masses.items()]
+    support = [(as_mask(y), sum(y), weight) for y, weight in zip(P.masses, P.support().weights)]
     # For each group and each count, the lexicographically first choice of that many labels.
     choices = [
         [sum(1 << (n - 1 - i) for i in group[len(group) - k :]) for k in range(len(group) + 1)]

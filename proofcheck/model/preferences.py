@@ -1,9 +1,8 @@
 """Distributions over rankings, as preference learning has them, and the squared rank distance."""
 
 from collections.abc import Mapping
-from itertools import permutations
 
-from .outputs import Ranking
+from .outputs import RANKINGS, Ranking
 from .statistics import Quantity, Statistics
 
 
@@ -21,7 +20,7 @@ class Preferences(Statistics):
         return sum(mass for z, mass in self.masses.items() if z[i] < z[j])
 
     def rankings(self) -> list[Ranking]:
-        return list(permutations(range(1, self.n + 1)))
+        return list(RANKINGS.every(self.n))
 
     def expected_distance(self, z: Ranking) -> Quantity:
         return sum(squared_rank_distance(truth, z) * mass for truth, mass in self.masses.items())

@@ -1,7 +1,8 @@
 """Calls of the kernel. What it rejects here is our own work, so that is a bug and not bad input."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any
 
@@ -37,15 +38,19 @@ def judged(
     evidence: Iterable[verdict.Evidence],
     sizes: Sequence[int] = (),
 ) -> verdict.Judgement:
-    try:
+    with _without_contradiction():
         return verdict.judge(statement, evidence, sizes)
-    except verdict.Contradiction as error:
-        raise InternalError(f"the evidence contradicts itself: {error}") from None
 
 
 def weighed(shown: Iterable[verdict.Shown], start: int, sizes: Sequence[int]) -> verdict.Judgement:
     """Apply the gate's rules to a statement that the kernel cannot express."""
-    try:
+    with _without_contradiction():
         return verdict.weigh(shown, start, sizes)
+
+
+@contextmanager
+def _without_contradiction() -> Iterator[None]:
+    try:
+        yield
     except verdict.Contradiction as error:
         raise InternalError(f"the evidence contradicts itself: {error}") from None

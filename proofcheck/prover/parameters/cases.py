@@ -1,14 +1,12 @@
 """A formula with `abs`, `max` or `min`, as plain formulas on parts of a range."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from proofcheck.formulas.printing import as_text
-from proofcheck.formulas.trees import ZERO, call
+from proofcheck.formulas.trees import ZERO, call, substituted
 from proofcheck.kernel.all_n.certificate import in_evidence
 from proofcheck.kernel.expression import Call, Expression, parse
-from proofcheck.kernel.names import PARAMETER
 
 from ..ranges import Range, opposite, sides
 
@@ -25,7 +23,8 @@ class Case(NamedTuple):
         """This is at least 0 where the comparisons hold. It is spelt as weights are."""
         margins = [_margin(*sides(text)) for text in self.comparisons] or ["0"]
         text = margins[0] if len(margins) == 1 else f"min({', '.join(margins)})"
-        return re.sub(PARAMETER, lambda letter: in_evidence(letter[0]), text)
+        renamed = {letter: in_evidence(letter) for letter in self.span.letters}
+        return as_text(substituted(parse(text, self.span.variables), renamed))
 
 
 def _margin(left: str, relation: str, right: str) -> str:

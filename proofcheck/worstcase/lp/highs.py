@@ -3,6 +3,7 @@
 import math
 import threading
 from dataclasses import dataclass
+from typing import Any
 
 import highspy
 import numpy as np
@@ -70,18 +71,8 @@ def propose(c: Floats, A: Floats, cells: int, likely_cells: NDArray[np.intp]) ->
 
 def _run(c: Floats, A: Floats, is_cell: NDArray[np.bool_]) -> Proposal:
     height, width = A.shape
-    matrix = np.vstack([A, is_cell])
-    rows, columns = np.nonzero(matrix)
-    highs = _SOLVER.highs
-    highs.passModel(
-        *(width, height + 1, len(rows), int(highspy.MatrixFormat.kRowwise)),
-        *(int(highspy.ObjSense.kMinimize), 0.0, -c),
-        *(np.zeros(width), np.full(width, np.inf)),
-        *(np.append(np.zeros(height), 1.0), np.append(np.full(height, np.inf), 1.0)),
-        *(np.searchsorted(rows, np.arange(height + 1)), columns, matrix[rows, columns]),
-        np.zeros(width, dtype=np.int32),  # no variable is an integer
-    )
-    highs.run()
+    least, most = np.append(np.zeros(height), 1.0), np.append(np.full(height, np.inf), 1.0)
+    highs = _minimised(-c, np.vstack([A, is_cell]), least, most, np.inf)
     status = highs.getModelStatus()
     if status == highspy.HighsModelStatus.kOptimal:
         solution = highs.getSolution()
@@ -102,16 +93,22 @@ def cheapest_solution(
     costs: Floats, A: Floats, b: Floats, largest: float = np.inf
 ) -> Floats | None:
     """Return an x between 0 and `largest` with A·x <= b at the least cost, if HiGHS finds one."""
+    highs = _minimised(costs, np.where(abs(A) > 1e-9, A, 0), np.full(len(b), -np.inf), b, largest)
+    is_solved = highs.getModelStatus() == highspy.HighsModelStatus.kOptimal
+    return np.array(highs.getSolution().col_value) if is_solved else None
+
+
+def _minimised(costs: Floats, A: Floats, least: Floats, most: Floats, largest: float) -> Any:
+    """Return HiGHS once it has minimised costs·x, for least <= A·x <= most and x <= largest."""
     height, width = A.shape
-    rows, columns = np.nonzero(abs(A) > 1e-9)
+    rows, columns = np.nonzero(A)
     highs = _SOLVER.highs
     highs.passModel(
         *(width, height, len(rows), int(highspy.MatrixFormat.kRowwise)),
         *(int(highspy.ObjSense.kMinimize), 0.0, costs),
-        *(np.zeros(width), np.full(width, largest), np.full(height, -np.inf), b),
+        *(np.zeros(width), np.full(width, largest), least, most),
         *(np.searchsorted(rows, np.arange(height + 1)), columns, A[rows, columns]),
-        np.zeros(width, dtype=np.int32),
+        np.zeros(width, dtype=np.int32),  # no variable is an integer
     )
     highs.run()
-    is_solved = highs.getModelStatus() == highspy.HighsModelStatus.kOptimal
-    return np.array(highs.getSolution().col_value) if is_solved else None
+    return highs
