@@ -59,7 +59,7 @@ def _is_natural(variable: str) -> bool:
 
 
 def _signs(polynomial: Polynomial) -> set[int]:
-    """Every sign that it might take. For small ε, the lowest power that is not 0 decides."""
+    """Return every sign that it might take. The lowest power of ε that is not 0 decides."""
     possible: set[int] = set()
     for power in sorted({monomial.count(EPSILON) for monomial, _ in polynomial}):
         terms = {x: c for x, c in polynomial if x.count(EPSILON) == power}
@@ -126,7 +126,7 @@ class Ratio:
         return -self + other
 
     def __truediv__(self, other: "Number") -> "Ratio":
-        """Division in which 0/0 is 0, and any other division by zero is an error."""
+        """Divide. 0/0 is 0, and any other division by zero is an error."""
         other = Ratio.of(other)
         if self.is_zero():
             return self
@@ -139,11 +139,11 @@ class Ratio:
         return quotient
 
     def reciprocal_of_positive(self) -> "Ratio":
-        """The caller knows that every factor is positive."""
+        """Return 1 over this ratio. The caller knows that every factor is positive."""
         return Ratio(Fraction(1, self.scale), {f: -power for f, power in self.factors.items()})
 
     def numerator(self) -> Polynomial:
-        """A polynomial that has this ratio's sign."""
+        """Return a polynomial that has this ratio's sign."""
         return _expanded(self.scale.numerator, self.factors)
 
     def at(self, variable: str, value: "Ratio") -> "Ratio":
@@ -164,7 +164,7 @@ class Ratio:
         return Ratio(self.scale**exponent, {f: p * exponent for f, p in self.factors.items()})
 
     def positive_terms(self) -> "Ratio":
-        """This without its negative terms: at least it, and at least 0."""
+        """Return this ratio without its negative terms, which is at least it and at least 0."""
         if 1 not in self.signs():
             return Ratio(0)
         below = {factor: power for factor, power in self.factors.items() if power < 0}
@@ -172,7 +172,7 @@ class Ratio:
         return kept * Ratio(Fraction(1, self.scale.denominator), below)
 
     def coefficients(self) -> dict[Monomial, Fraction] | None:
-        """Those of a polynomial, or None if this has a denominator."""
+        """Return the coefficients of a polynomial, or None if this ratio has a denominator."""
         if any(power < 0 for power in self.factors.values()):
             return None
         return {x: Fraction(c, self.scale.denominator) for x, c in self.numerator()}
@@ -184,7 +184,7 @@ class Ratio:
         return self.scale.denominator > 1 or min(self.factors.values(), default=0) < 0
 
     def is_zero(self) -> bool:
-        """Whether it is 0 everywhere."""
+        """Return whether this ratio is 0 everywhere."""
         return self.scale == 0
 
     def whole_terms(self) -> dict[Monomial, Fraction]:
@@ -196,7 +196,7 @@ class Ratio:
         return terms == self.coefficients() and all(c.denominator == 1 for c in terms.values())
 
     def signs(self) -> set[int]:
-        """Every sign that it might take."""
+        """Return every sign that this ratio might take."""
         possible = {(self.scale > 0) - (self.scale < 0)}
         for factor, power in self.factors.items():
             if power > 0:
@@ -204,13 +204,13 @@ class Ratio:
         return possible
 
     def sign(self) -> int:
-        """The sign that it has everywhere."""
+        """Return the sign that this ratio has everywhere, or raise `Unsettled`."""
         if len(possible := self.signs()) > 1:
             raise Unsettled(self)
         return possible.pop()
 
     def is_negative(self) -> bool:
-        """True if it is below 0 everywhere, and False if it is nowhere."""
+        """Return True if it is below 0 everywhere and False if nowhere, or raise `Unsettled`."""
         return -1 in self.signs() and self.sign() < 0
 
 

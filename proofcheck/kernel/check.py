@@ -47,7 +47,7 @@ def read(text: str | bytes) -> Certificate:
 
 
 def _kind_by_keys(document: dict[str, Any]) -> str:
-    """A file of the first format does not name its kind, but its claim's keys show it."""
+    """Return the kind of a file in the first format, which only its claim's keys show."""
     keys = document["claim"] if isinstance(document.get("claim"), dict) else {}
     if "from" in keys:
         return "inequality" if "smaller" in keys else "all-n"

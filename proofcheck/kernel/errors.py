@@ -13,13 +13,13 @@ class TooLarge(Rejected):
 
 
 def quoted(value: object) -> str:
-    """A short excerpt in which control characters are escaped."""
+    """Return a short excerpt in which control characters are escaped."""
     text = repr(value)
     return text if len(text) <= 60 else text[:57] + "..."
 
 
 def shown(number: Fraction) -> str:
-    """A computed number: exact if that fits on a line."""
+    """Return a computed number as text, which is exact if that fits on a line."""
     if number.numerator.bit_length() + number.denominator.bit_length() <= 200:
         return str(number)
     return f"about {Context(prec=15).divide(number.numerator, number.denominator)}"

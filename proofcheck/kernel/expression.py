@@ -114,7 +114,7 @@ def _named(token: str) -> str:
 
 
 def divide(top: Fraction, bottom: Fraction) -> Fraction:
-    """Division in which 0/0 is 0."""
+    """Divide, and take 0/0 as 0."""
     if top and not bottom:
         raise Rejected("division by zero")
     return top / bottom if bottom else Fraction(0)
@@ -153,7 +153,7 @@ STRICT: Operations = {**EXACT, "/": _divide_strictly}  # outside a loss, 0/0 has
 def evaluate(
     expression: Expression, values: Mapping[str, Any], operations: Operations = EXACT
 ) -> Any:
-    """The value of an expression: a Fraction, unless other operations are given."""
+    """Return the value of an expression. It is a Fraction, unless other operations are given."""
     if isinstance(expression, Call):
         arguments = [evaluate(argument, values, operations) for argument in expression.arguments]
         value = operations[expression.function](*arguments)

@@ -127,7 +127,7 @@ def set_loss_formula(name: str, parameters: Collection[str] = ()) -> Expression:
 
 
 def cutoff_parts(name: str, read: Reader | None = None) -> tuple[Any, str] | None:
-    """For a loss at K, return K and the same loss as a formula for the set of the top K labels."""
+    """Return K and the formula for the set of the top K labels, if this is a loss at K."""
     measure, _, count = _SYNONYMS.get(name, name).partition("@")
     if measure not in ("precision", "recall") or (k := _count(count, read)) is None:
         return None
@@ -188,7 +188,7 @@ class Error(NamedTuple):
 
 
 def error_parts(text: str, n: int | None = None, read: Reader | None = None) -> Error:
-    """Whoever gives `read` has to check that the level is not negative."""
+    """Read an error. A caller that gives `read` has to check that the level is not negative."""
     kind, _, level = text.partition(":")
     if kind not in ("marginal", "tv", "regret") or (not read and _number(level, n) < 0):
         raise Rejected(f"unknown error {quoted(text)}")

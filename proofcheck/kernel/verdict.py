@@ -279,7 +279,7 @@ def _at_one_n(statement: RegretStatement, known: Bounds, by: Evidence) -> Iterat
 
 
 def _about_parameters(statement: RegretStatement, evidence: list[Evidence]) -> Iterator[Shown]:
-    """Only a theorem about all values supports such a statement. One value can refute it."""
+    """Yield what is shown. One value can refute, but only a theorem on all values supports."""
     topic = statement.topic
     for fact in evidence:
         if isinstance(fact, VerifiedForAllN):

@@ -267,7 +267,7 @@ def family(value: Any, names: Sequence[str] = ()) -> Family:
 
 
 def splits(value: Any, depth: int = 0) -> Splits:
-    """null, or [VARIABLES, SPLITS, SPLITS] with one or two variables in one string."""
+    """Read null, or [VARIABLES, SPLITS, SPLITS] with one or two variables in one string."""
     if value is None:
         return None
     if len(typed(value, list, "a split")) != 3 or depth == MAX_SPLITS:

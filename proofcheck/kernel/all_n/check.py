@@ -123,7 +123,7 @@ def _check_lower(scope: Scope, families: list[Family], splits: Splits) -> None:
 
 
 def witness_goals(scope: Scope, choices: Sequence[Family]) -> Goals:
-    """Wherever the claim applies on their progression, one of these families reaches `lower`."""
+    """Return the goal that one of these families reaches `lower` wherever the claim applies."""
 
     def reached(subject: Subject, numbers: Values) -> list[Goal]:
         require_one_reached(subject, choices, scope.claim.tie_free, str(scope.claim.lower))
@@ -174,7 +174,7 @@ def _require(scope: Scope, about: GoalsAbout, variables: Sequence[str], splits: 
 def compare_bounds(
     proved: Expression, claimed: Expression, start: int, steady: int, period: int
 ) -> None:
-    """proved <= claimed from `start` on: one n at a time below `steady`, then by coefficients."""
+    """Require proved <= claimed from `start` on: singly below `steady`, then by coefficients."""
     singles = [(n, 0) for n in range(start, steady)]
     progressions = [(max(start, steady) + remainder, period) for remainder in range(period)]
     for first, step in singles + progressions:

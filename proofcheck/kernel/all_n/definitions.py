@@ -67,12 +67,12 @@ class Loss:
         return self.operations["+"](value, 0)  # a constant loss takes the arithmetic's type
 
     def of(self, groups: Groups, chosen: list[str]) -> Any:
-        """The loss of predicting the labels of these groups."""
+        """Return the loss of predicting the labels of these groups."""
         return self.at(*_counts(groups, chosen))
 
 
 def _counts(groups: Groups, chosen: list[str]) -> list[Any]:
-    """tp, fp, fn and tn."""
+    """Return tp, fp, fn and tn when the labels of the chosen groups are predicted."""
     inside = [group for name, group in groups.items() if name in chosen]
     outside = [group for name, group in groups.items() if name not in chosen]
     return [sum(group[side] for group in part) for part in (inside, outside) for side in (0, 1)]
@@ -98,7 +98,7 @@ def _threshold(level: Any, error: Any, groups: Groups, votes: Votes) -> Margins:
 
 
 def _top(score: Callable[[Any, Groups], Any], error: Any, groups: Groups, votes: Votes) -> Margins:
-    """Over each pair of a predicted label and another, the first's score less the second's."""
+    """Sum, over each pair of a predicted label and another, the first's score less the second's."""
 
     def margin(above: Group, below: Group) -> Any:
         lead = score(above.relevant * below.irrelevant - above.irrelevant * below.relevant, groups)
@@ -109,7 +109,7 @@ def _top(score: Callable[[Any, Groups], Any], error: Any, groups: Groups, votes:
 
 
 def _calibrated(groups: Groups, votes: Votes) -> Margins:
-    """The two votes of each pair within the group add up to 1."""
+    """Sum each group's scores less the calibration. Within a group, a pair's votes add up to 1."""
 
     def margin(name: str, group: Group) -> Any:
         size = group.size
@@ -121,7 +121,7 @@ def _calibrated(groups: Groups, votes: Votes) -> Margins:
 
 
 def most_favourable_votes(groups: Groups, name: str) -> Any:
-    """A vote lies between P(Yi > Yj) and 1 - P(Yi < Yj). Take the end that enlarges the margin."""
+    """Put each vote at the end of [P(Yi > Yj), 1 - P(Yi < Yj)] that enlarges the margin."""
     own, others = groups[name], [group for other, group in groups.items() if other != name]
     if own.predicted:
         return sum(own.size * other.size - own.irrelevant * other.relevant for other in others)
@@ -129,7 +129,7 @@ def most_favourable_votes(groups: Groups, name: str) -> Any:
 
 
 def _optimal(loss: Loss, error: Any, groups: Groups, votes: Votes) -> Margins:
-    """The prediction is within the error of a union of groups, or of that with a label flipped."""
+    """Return the margins over each union of groups, and over such a union with a label flipped."""
 
     def against(union: list[str]) -> Any:
         return loss.of(groups, union) - loss.of(groups, prediction(groups)) + error
@@ -248,7 +248,7 @@ class Subject:
         return not self.ratio and (self.rule.by_label or self.rule.is_mode)
 
     def room(self, bound: Any, loss: Any, rivals_loss: Any) -> Any:
-        """The bound holds where this is at least 0 in expectation."""
+        """Return a value whose expectation is at least 0 exactly where the bound holds."""
         return bound * rivals_loss - loss if self.ratio else bound - loss + rivals_loss
 
     def assumption_margins(self, groups: Groups) -> Margins:
@@ -297,6 +297,6 @@ class Subject:
         return margins
 
     def size_margins(self, groups: Groups) -> list[Any]:
-        """A labelling can have mass only if these are all at least 0."""
+        """Return values that are all at least 0 on a labelling that may have mass."""
         sizes = (part for part, _ in self._given if part.quantity == "size")
         return [sign * _excess(relevant(groups), level, 1) for _, _, sign, level in sizes]

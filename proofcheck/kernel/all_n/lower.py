@@ -85,7 +85,7 @@ class Mixture:
         return Ratio.of(sum(mass * statistic(atom) for atom, mass in zip(self.atoms, self.masses)))
 
     def risks(self, loss: Loss) -> tuple[Ratio, Ratio]:
-        """The prediction's and the rival's, at ε = 0."""
+        """Return the prediction's risk and the rival's, at ε = 0."""
 
         def risk(chosen: list[str]) -> Ratio:
             return Ratio.of(sum(x * loss.of(a, chosen) for x, a in zip(self.limits, self.atoms)))
@@ -93,7 +93,7 @@ class Mixture:
         return risk(prediction(self.atoms[0])), risk(self.rival)
 
     def goals(self, subject: Subject, tie_free: bool) -> Iterator[Goal]:
-        """It is a distribution, it meets the assumptions, and the margins allow its prediction."""
+        """Yield the goals that make it a distribution that fits the assumptions and the rule."""
         if not (self.n - sum(self.sizes.values())).is_zero():
             raise Rejected("the sizes of a witness's groups do not sum to n")
         if not (Ratio(1) - sum(self.masses)).is_zero():
@@ -144,7 +144,7 @@ class Mixture:
             yield self.mean(lambda atom: margins(atom)[name]())  # noqa: B023
 
     def _votes(self, name: str) -> Ratio:
-        """The true votes for a group's labels, against those of all other groups."""
+        """Return the true votes for a group's labels, against those of all other groups."""
         others = (other for other in self.sizes if other != name)
         votes = (self.sizes[name] * self.sizes[g] * self._vote(name, g) for g in others)
         return Ratio.of(sum(votes))
@@ -186,7 +186,7 @@ class Rivals:
                 )
 
     def _mean_loss(self, atom: Groups, chosen: Mapping[str, Ratio], n: Ratio) -> Ratio:
-        """The mean loss on an atom of an output with so many labels of each group."""
+        """Return the mean loss on an atom of an output with so many labels of each group."""
         total, predicted = Ratio(0), sum(chosen.values())
         relevant = sum(group.relevant for group in atom.values())
         for outcomes in product(*(_hits(group, chosen[name]) for name, group in atom.items())):
@@ -197,7 +197,7 @@ class Rivals:
 
 
 def _hits(group: Group, chosen: Ratio) -> Iterator[tuple[Ratio, Ratio]]:
-    """The chance of each number of relevant labels among those chosen, which is hypergeometric.
+    """Yield the hypergeometric chance of each number of relevant labels among those chosen.
 
     A fixed number of the group's labels are the odd ones out, and t of those are chosen.
     """

@@ -25,7 +25,7 @@ class ModeArgument(Argument):
         return not (self.proof.distance - distance).is_negative()
 
     def near_rival(self, sizes: Mapping[str, Ratio]) -> Iterator[Goal]:
-        """No labelling outweighs the mode, so the mode's slack may make up for all negative ones.
+        """Yield the goal that the mode's slack makes up for all the negative ones near the rival.
 
         If the mode is unique and its own slack is positive, the expected slack is positive too.
         """
@@ -44,11 +44,11 @@ class ModeArgument(Argument):
             yield Goal("the slack of the mode, less all that is lacking near the rival", slack)
 
     def lack(self, slack: Ratio) -> Ratio:
-        """At least the amount by which a slack is negative, and at least 0."""
+        """Return a value that is at least 0, and at least minus the slack."""
         return (-slack).positive_terms()
 
     def _cells_near_rival(self, sizes: Mapping[str, Ratio]) -> Iterator[tuple[Ratio, Groups]]:
-        """Each way to flip a few labels of the rival, and the number of such labellings."""
+        """Yield each way to flip a few labels of the rival, with the number of such labellings."""
         distance = self.proof.distance
         assert distance is not None
         for flips in product(range(distance + 1), repeat=len(SIZES)):

@@ -49,7 +49,7 @@ def numbers(leaf: Leaf) -> dict[str, Ratio]:
 
 
 def halves(leaf: Leaf, variables: Sequence[str]) -> tuple[Leaf, Leaf]:
-    """One variable v is 0, or 1 + v. Of two, u is v + u, or else v is u + 1 + v."""
+    """Split a leaf. One variable v is 0, or 1 + v. Of two, u is v + u, or else v is u + 1 + v."""
     if len(set(variables) & leaf.keys()) < len(variables):
         raise Rejected(f"a split needs different variables of the goal, found {quoted(variables)}")
     if len(variables) == 1:

@@ -32,7 +32,7 @@ _IN_WEIGHTS = {
 
 
 def in_progression(formula: Expression, start: int, step: int) -> Ratio:
-    """A formula in n, at n = start + step·k for every natural k."""
+    """Return a formula in n as a ratio in k, where n = start + step·k."""
     return Ratio.of(evaluate(formula, {"n": start + step * Ratio.variable("k")}, SYMBOLIC))
 
 
@@ -89,7 +89,7 @@ class Argument:
         return not any(margin.is_negative() for margin in self.subject.size_margins(groups))
 
     def _bounds_at(self, sizes: Mapping[str, Ratio]) -> list[Ratio]:
-        """The bound for each remainder that n can have at this leaf, from the start on."""
+        """Return the bound for each remainder that n can have at this leaf, from the start on."""
         if self.subject.values:
             return [self.subject.value(self.proof.bound)]
         n, period = Ratio.of(sum(sizes.values())), self.proof.period

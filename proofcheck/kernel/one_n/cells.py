@@ -40,11 +40,11 @@ class Cells(Statistics):
         self._stored_bits = 0
 
     def counts(self) -> Iterator[tuple[int, ...]]:
-        """For each cell, the number of relevant labels in each group."""
+        """Yield, for each cell, the number of relevant labels in each group."""
         return product(*(range(len(group) + 1) for group in self.groups))
 
     def representatives(self) -> list[Output]:
-        """From each cell, the labelling whose relevant labels come first in their groups."""
+        """Return each cell's labelling in which the relevant labels come first in their groups."""
         labellings = []
         for counts in self.counts():
             relevant = {i for group, count in zip(self.groups, counts) for i in group[:count]}

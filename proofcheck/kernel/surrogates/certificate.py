@@ -124,7 +124,7 @@ def _vector(value: Any, what: str, length: int | None = None) -> Vector:
 
 
 def _term(value: Any) -> Term:
-    """Every term is convex. A square is of one affine function, or of its positive part."""
+    """Read a term, which must be convex. A square is of an affine function or its positive part."""
     fields(value, "a term", "kind weight parts")
     parts = tuple(_vector(x, "an affine function") for x in _list(value, "parts"))
     term = Term(value["kind"], number(value["weight"], "a weight"), parts)
@@ -160,6 +160,6 @@ def _proof(value: Any) -> CaseProof:
 
 
 def _multipliers(value: Any) -> Multipliers:
-    """They are listed as pairs of a constraint's place and a number."""
+    """Read multipliers, which are listed as pairs of a constraint's place and a number."""
     pairs = (_vector(pair, "a multiplier", 2) for pair in typed(value, list, "multipliers"))
     return {int(place): weight for place, weight in pairs}

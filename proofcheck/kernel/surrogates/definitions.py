@@ -171,7 +171,7 @@ def rows_of(loss: str, labellings: Sequence[Output]) -> Mapping[str, Vector]:
 
 
 def ways_to_meet(bound: Bound, labellings: Sequence[Output]) -> list[list[Vector]]:
-    """An assumption holds if, for one of these lists, no vector has a negative mean."""
+    """Return lists of vectors. The assumption holds if some list has no negative mean."""
     quantity, _, sign, level = bound
     labels = range(len(labellings[0]))
 

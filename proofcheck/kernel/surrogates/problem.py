@@ -74,7 +74,7 @@ class Problem:
         return rows_of(loss, self.labellings)
 
     def _read_scores(self, singles: Sequence[str]) -> None:
-        """Tables of terms and of regions count only under the name of a user's function."""
+        """Read the terms and the regions. Given ones count only under a user's function's name."""
         claim, n = self.claim, self.claim.n
         require_at_most(MAX_N_SURROGATE, n, "n")
         self.terms: Sequence[Sequence[Term]] = (
@@ -161,7 +161,7 @@ class Problem:
                 yield [[known[x] for x in xs] for xs, known in zip(images, places)]
 
     def constraints(self, case: Case) -> list[Vector]:
-        """The mean of each is at least 0, if the level is added to those that come from reports."""
+        """Return vectors whose means are at least 0, once the level is added to the reports'."""
         own = self.reports[case.report]
         leads = [tuple(a - b for a, b in zip(other, own)) for other in self.reports]
         return [*leads, *self.ways[case.way]]

@@ -26,7 +26,7 @@ def dot(left: Iterable[Fraction], right: Iterable[Fraction]) -> Fraction:
 
 
 def value_at(terms: Iterable[Term], point: Vector) -> Fraction:
-    """The point is some scores and then 1. With 0 for the 1, this is the slope along a ray."""
+    """Return the value at some scores and then 1. With 0 for the 1, it is the slope along a ray."""
     return sum((x.weight * max(dot(a, point) for a in x.parts) for x in terms), Fraction(0))
 
 
