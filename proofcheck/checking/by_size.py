@@ -94,7 +94,7 @@ def for_every_distribution(
     *,
     independent: bool = False,
 ) -> Finding:
-    """Z3 looks for a distribution that breaks a part; exact arithmetic confirms what it finds."""
+    """Ask Z3 for a distribution that breaks a part, and confirm it in exact arithmetic."""
 
     def broken(P: Distribution) -> Iterator[Counterexample]:
         exact = parts(ExactStatistics(P))

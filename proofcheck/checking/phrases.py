@@ -43,6 +43,6 @@ def weak_orders(n: int) -> list[tuple[int, ...]]:
 
 
 def scored_rank_risk(P: Statistics, scores: Sequence[int], tie: Fraction) -> Quantity:
-    """A relevant label costs 1 for each irrelevant one above it, and `tie` for each beside it."""
+    """Return the risk of scores. A misordered pair costs 1, and a pair that is level `tie`."""
     pairs = [(i, j) for i, j in permutations(range(P.n), 2) if scores[i] <= scores[j]]
     return sum((tie if scores[i] == scores[j] else 1) * P.chance({i: 1, j: 0}) for i, j in pairs)

@@ -38,7 +38,7 @@ class Source:
         return f"Version read: {self.version}. {later}".strip()
 
     def __str__(self) -> str:
-        """The full citation."""
+        """Return the full citation."""
         authors = " and ".join(filter(None, [", ".join(self.authors[:-1]), *self.authors[-1:]]))
         return ", ".join(map(str, filter(None, [authors, self.title, self.venue, self.year])))
 

@@ -47,7 +47,7 @@ class Unknowns:
 def for_all_numbers(
     run: Run, what: str, parts: Callable[[Unknowns], Iterable[Implication]]
 ) -> Finding:
-    """Z3 looks for numbers that break a part; exact arithmetic confirms what it finds."""
+    """Ask Z3 for numbers that break a part, and confirm them in exact arithmetic."""
 
     def broken(instance: tuple[int, Values]) -> Counterexample | None:
         listed = list(parts(exact := Unknowns(*instance)))

@@ -52,7 +52,7 @@ def check_theorem(
 
 
 def theorem_source(theorem: CoqTheorem) -> str:
-    """The theorem's module is not imported, so it cannot change what the statement's words mean."""
+    """Return the file to check. The theorem's module is not imported, so it redefines no word."""
     return (
         f"From {ROOT} Require Import {theorem.definitions}.\n"
         f"From {ROOT} Require {theorem.module}.\n\n"
@@ -85,7 +85,7 @@ def check_source(source: str, timeout: float | None = None, clock: Clock | None 
 
 
 def _axioms_in(output: str) -> tuple[str, ...] | None:
-    """Each assumption starts a line, and the rest of its type is indented."""
+    """Read Coq's list of assumptions. Each starts a line, and the rest of its type is indented."""
     match [line for line in output.splitlines() if line and not line[0].isspace()]:
         case ["Closed under the global context"]:
             return ()

@@ -183,7 +183,7 @@ class Terms:
         return f"(on_estimated {score} ({self.real(self.error)}) {decision})"
 
     def _set_rule(self, untied: bool) -> str:
-        """With an error in the scores, a tie is one among the estimates."""
+        """Return the rule in Coq. With an error in the scores, a tie is one among the estimates."""
         resolved, (family, argument) = "(without_ties {})" if untied else "{}", self.rule
         if self.error is None:
             return resolved.format(self._exact_rule())

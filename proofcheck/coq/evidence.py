@@ -139,7 +139,7 @@ def argument(terms: Terms, proof: UpperBound) -> str:
 
 
 def _piece(proof: UpperBound, first: int) -> str:
-    """For one remainder of n, the bound is a ratio of polynomials, with no floor in it."""
+    """Return the bound on one remainder of n, where it is a ratio of polynomials with no floor."""
     k = call("/", call("-", "n", Fraction(first)), Fraction(proof.period))
 
     def in_n(factor: Polynomial) -> Expression:
@@ -156,7 +156,7 @@ def _piece(proof: UpperBound, first: int) -> str:
 
 
 def _margins(terms: Terms) -> dict[str, str]:
-    """By the kernel's name. A margin that the claim's rule lacks is 0 in Coq."""
+    """Return Coq's term for each of the kernel's margins. One that the rule lacks is 0 in Coq."""
     bits = {g: f"{boolean(g in PREDICTED)} {boolean(g in RIVAL)}" for g in SIZES}
     margins = {g: f"OfLabels {bits[g]}" for g in SIZES}
     for above, below in product(PREDICTED, [g for g in SIZES if g not in PREDICTED]):
@@ -274,5 +274,5 @@ def _output_splits(fixed: list[Fraction | None], growing: Splits) -> str:
 
 
 def _by_value(variable: int, cases: list[str]) -> str:
-    """Splits that go on with these where the variable is 0, 1 and so on, and end beyond that."""
+    """Return splits that go on with these cases where the variable is 0, 1 and so on."""
     return "".join(f"(ZeroOrMore {variable} {case} " for case in cases) + "Leaf" + ")" * len(cases)

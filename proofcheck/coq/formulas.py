@@ -24,20 +24,20 @@ _AS_DATA = {"max": "Max", "min": "Min", "floor": "Floor", "^": "Pow", "if": "IfN
 
 
 def as_real(formula: Expression, names: Mapping[str, str] = {}) -> str:
-    """`names` gives each variable's text, which must need no further parentheses."""
+    """Return a formula as a real number. `names` has each variable's text, which must be atomic."""
     return _notation(names, _AS_REAL, "")(formula)
 
 
 def as_data(
     formula: Expression, variables: Iterable[str] = (), parameters: Mapping[str, str] = {}
 ) -> str:
-    """The variables are numbered in this order. `parameters` gives the text of any other name."""
+    """Return a formula as data. `variables` are numbered, and `parameters` spells other names."""
     names = {**parameters} | {name: f"(Var {place})" for place, name in enumerate(variables)}
     return f"({_notation(names, _AS_DATA, 'Num ')(formula)})"
 
 
 def _notation(names: Mapping[str, str], functions: Mapping[str, str], number: str) -> Notation:
-    """`number` goes before each whole number. An application binds as tightly as a power."""
+    """Return a notation that puts `number` before each whole number."""
 
     def applied(name: str, count: int) -> Layout:
         return layout(functions[name] + " %s" * count, POWER, *[ATOM] * count)

@@ -40,7 +40,7 @@ class MissingCoq(InputError):
 
 
 def _compiler() -> list[str] | None:
-    """Coq was renamed Rocq with version 9, which need not install `coqc`."""
+    """Return the compiler's command. From version 9 on Coq is Rocq, and may lack `coqc`."""
     commands = (command for command in (["coqc"], ["rocq", "compile"]) if shutil.which(command[0]))
     return next(commands, None)
 
@@ -55,7 +55,7 @@ def require_coq() -> None:
 
 
 def library_files() -> dict[str, str]:
-    """The text of each file of the library, by its relative name."""
+    """Return the text of each file of the library, by its relative name."""
     files = sorted(_THEORIES.rglob("*.v"))
     return {file.relative_to(_THEORIES).as_posix(): file.read_text("utf-8") for file in files}
 
@@ -78,7 +78,7 @@ def coqc(
 
 
 def complaint(result: subprocess.CompletedProcess[str]) -> str:
-    """Coq's error, on one line."""
+    """Return Coq's error, on one line."""
     _, _, error = result.stderr.rpartition("Error:")
     return " ".join(error.split())[:500] or f"coqc ended with status {result.returncode}"
 
@@ -164,7 +164,7 @@ def _cache() -> Path:
 
 @contextmanager
 def _one_at_a_time(lock: Path) -> Iterator[None]:
-    """This only saves work: it is the renaming that keeps the cache whole."""
+    """Hold a lock. This only saves work: it is the renaming that keeps the cache whole."""
     with lock.open("w") as file:
         if sys.platform != "win32":
             import fcntl

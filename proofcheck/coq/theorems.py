@@ -24,12 +24,12 @@ class CoqTheorem:
 
 
 def theorem_for(claim_id: str) -> CoqTheorem | None:
-    """The repair of a refuted claim has the id `ID/repair`."""
+    """Return the library's theorem for a claim. A refuted claim's repair has the id `ID/repair`."""
     return _listed().get(claim_id)
 
 
 def theorems() -> dict[str, CoqTheorem]:
-    """All of them, by the id of their claim."""
+    """Return every theorem of the library that proves a claim, by the claim's id."""
     return dict(_listed())
 
 

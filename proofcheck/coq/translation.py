@@ -87,7 +87,7 @@ def _on_regret(certificate: RegretCertificate) -> str:
 
 
 def _with_parameters(certificate: RegretCertificate, cuts: Cuts) -> str:
-    """Each part of the evidence is a function of n and the parameters."""
+    """Return the file for a claim with parameters. Its evidence is a function of them."""
     claim, proof = certificate.claim, certificate.upper
     terms = claims.Terms(claim, is_ranged=True, order=list(cuts))
     data, proofs, values = {"asked": evidence.question(terms)}, [], " ".join(terms.names)
@@ -132,14 +132,14 @@ def _with_parameters(certificate: RegretCertificate, cuts: Cuts) -> str:
 
 
 def _computed(proof: str) -> str:
-    """The computation is left to Qed, where Coq's kernel runs it once."""
+    """Return a step that leaves its computation to Qed, where Coq's kernel runs it once."""
     return f"refine ({proof} _). vm_cast_no_check (eq_refl true)."
 
 
 def _file(
     statements: list[str], data: dict[str, str], steps: list[str], checker: str = "Checker"
 ) -> str:
-    """The claim comes first, while Definitions.v alone is in scope."""
+    """Return a Coq file. Its claim comes first, while Definitions.v alone is in scope."""
     claim = " /\\\n  ".join(f"({statement})" for statement in statements)
     definitions = (_WRAPPER.fill(f"Definition {name} := {value}.") for name, value in data.items())
     splitting = "  split." if len(steps) == 2 else "  split; [|split]."

@@ -52,7 +52,7 @@ def regions_of_link(function: UserFunction, count: int, names: Sequence[str]) ->
 
 
 def _output(returned: Any, names: Sequence[str]) -> str:
-    """A link returns an output's name or place, or an entry for each label: None abstains."""
+    """Read what a link returns: an output's name or place, or each label's bit, rank or None."""
     if isinstance(returned, str):
         return returned
     if isinstance(returned, int | np.integer):

@@ -83,7 +83,7 @@ class SurrogateQuestion:
 
 
 def as_input(compute: Callable[[], T]) -> T:
-    """What the kernel's definitions refuse in a question is a mistake in that question."""
+    """Compute a value. Whatever the kernel's definitions refuse there is the question's mistake."""
     try:
         return compute()
     except TooLarge as error:
@@ -293,7 +293,7 @@ def _tables(loss: Any, outcomes: dict[str, Any], n: int) -> dict[str, Any]:
 
 
 def _require_submodular(loss: str, n: int) -> None:
-    """Its Lovász extension at the slacks is convex if it rises from 0, by less and less."""
+    """Refuse a loss unless it rises from 0 by less and less, which makes its extension convex."""
     for y in ((1,) * size + (0,) * (n - size) for size in range(n + 1)):
         f = {frozenset(S): as_input(lambda: loss_of_errors(loss, y, S)) for S in subsets(range(n))}  # noqa: B023
         for A, B in combinations(f, 2):

@@ -93,7 +93,7 @@ def stationary_point(question: SurrogateQuestion, clock: Clock) -> Witness | Non
 
 
 def _grid(question: SurrogateQuestion) -> list[Vector]:
-    """If all labels are alike, sorted scores are enough."""
+    """Return the scores to try. If all labels are alike, sorted scores are enough."""
     values, count = POWERS if question.problem.is_logarithmic else SCORES, question.problem.count
     are_alike = not any(question.claim.get(part) for part in ("terms", "regions", "tables"))
     every = (

@@ -195,7 +195,7 @@ def _repair(entry: Table) -> Repair:
 
 
 def _generalises(name: Any, entry: Table, key: str) -> bool:
-    """A repair keeps the rule and the loss, but it may put letters for their numbers."""
+    """Return whether a repair's rule or loss is the entry's own, with letters for its numbers."""
     if not letters_in(name) or not isinstance(first := entry.values[key], str):
         return False
     pattern = "[0-9./]+".join(map(re.escape, re.split(PARAMETER, tidy(name))))
@@ -230,7 +230,7 @@ def _start(entry: Table) -> int:
 
 
 def _name(table: Table, key: str) -> str:
-    """It becomes part of the names of files."""
+    """Return a key's value, which must be fit to be part of a file's name."""
     if not re.fullmatch(r"[a-zA-Z0-9][a-zA-Z0-9._-]{0,63}", name := table.get(key, str, "")):
         raise Mistake(
             (*table.place, key),

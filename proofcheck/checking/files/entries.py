@@ -14,7 +14,7 @@ class Entry:
 
 
 def statement(id: str, **keys: Any) -> Entry:
-    """An item for the list `CLAIMS` of a claims file. The keys are those of `[[claim]]` in TOML.
+    """Return an item for `CLAIMS` in a claims file. The keys are those of `[[claim]]` in TOML.
 
     `start` stands for `from`. `rule` and `loss` may be functions, and `holds` is a function of a
     distribution that has to return True on every one.

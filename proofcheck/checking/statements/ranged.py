@@ -91,7 +91,7 @@ class RangedRegret(Statement):
         )
 
     def at_sizes(self, run: Run) -> Finding:
-        """No size is checked for all values by itself, so this looks for a proof too."""
+        """Look for a proof too, since no size is checked for all values by itself."""
         return self.check(run)
 
     def check(self, run: Run) -> Finding:

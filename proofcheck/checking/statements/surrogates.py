@@ -80,7 +80,7 @@ class Consistent(Statement):
         return finding
 
     def check(self, run: Run) -> Finding:
-        """A surrogate is known at one n at a time."""
+        """Check the sizes alone, since a surrogate is known at one n at a time."""
         return self.at_sizes(run)
 
 
