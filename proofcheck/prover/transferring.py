@@ -11,7 +11,7 @@ from proofcheck.model.own.running import stopping_users_code
 from proofcheck.model.registry import one_or_many
 from proofcheck.progress import Clock, Progress
 from proofcheck.surrogates.functions import setting_of_transfer
-from proofcheck.surrogates.question import Named
+from proofcheck.surrogates.names import NameOrFunction
 
 from .transfer_bounds import (
     TransferBound,
@@ -27,7 +27,7 @@ def transfer(
     n: int | None = None,
     *,
     at: Number | Iterable[Number] = (),
-    link: Named | None = None,
+    link: NameOrFunction | None = None,
     encoding: str | None = None,
     given: Given = (),
     timeout: float | None = None,
@@ -55,7 +55,7 @@ def transfer(
     *,
     at: Number | Iterable[Number] = (),
     bound: Number | None = None,
-    link: Named | None = None,
+    link: NameOrFunction | None = None,
     encoding: str | None = None,
     given: Given = (),
     timeout: float | None = None,

@@ -1,14 +1,14 @@
 """`consistency`: whether every minimiser of a training loss is best under the user's measure."""
 
-import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
 from proofcheck.errors import InputError, OutOfTime
+from proofcheck.kernel.check import read
 from proofcheck.kernel.names import Topic
-from proofcheck.kernel.surrogates.certificate import Witness, read_surrogate
+from proofcheck.kernel.surrogates.certificate import SurrogateCertificate, Witness
 from proofcheck.kernel.surrogates.problem import SAME
 from proofcheck.kernel.surrogates.vertices import dot
 from proofcheck.kernel.verdict import ConsistencyStatement, Judgement
@@ -21,18 +21,19 @@ from proofcheck.verdicts import Verdict
 from proofcheck.worstcase.checked import judged, verified
 from proofcheck.worstcase.supremum import certify
 
+from .names import NameOrFunction
 from .piecewise import Solver, is_tied
-from .question import Named, SurrogateQuestion, SurrogateSetting, as_input
+from .question import SurrogateQuestion, SurrogateSetting, as_input
 from .results import Calibration, Consistency, ScoredWitness
 from .smooth import MINIMISERS, logarithm, minimiser_on, rule_of_minimisers, stationary_point
 
 
 def consistency(
-    surrogate: Named,
-    loss: Named,
+    surrogate: NameOrFunction,
+    loss: NameOrFunction,
     n: int | Iterable[int] | None = None,
     *,
-    link: Named | None = None,
+    link: NameOrFunction | None = None,
     given: Given = (),
     encoding: str | None = None,
     timeout: float | None = None,
@@ -130,9 +131,9 @@ def calibration(question: SurrogateQuestion, clock: Clock) -> Calibration:
 
 def result_of(question: SurrogateQuestion, certificate: str) -> Calibration:
     """Return what the kernel finds in a certificate about one level."""
-    fact, document = verified(certificate), json.loads(certificate)
-    del document["kind"]
-    witness = _shown(question, read_surrogate(document).witnesses[0])
+    fact, proof = verified(certificate), read(certificate)
+    assert isinstance(proof, SurrogateCertificate)
+    witness = _shown(question, proof.witnesses[0])
     level, lower = fact.segments[0][:2] if fact.segments else (Fraction(0), fact.at_zero)
     return Calibration(
         n=question.n,

@@ -11,9 +11,10 @@ from proofcheck.progress import Clock
 from proofcheck.worstcase.checked import verified
 
 from .consistency import result_of
+from .names import has_other_outputs, is_surrogate
 from .piecewise import Solver
 from .programs import Constraints
-from .question import SurrogateQuestion, SurrogateSetting, has_other_outputs, is_surrogate
+from .question import SurrogateQuestion, SurrogateSetting
 from .results import Calibration
 
 _MINIMISES = {"br": "hamming", "mode": "subset", "gfm": "f1"}

@@ -1,7 +1,6 @@
-"""From what a user types to the claim of a certificate about a surrogate."""
+"""A question about a surrogate: its setting at any n, and the claim of a certificate at one."""
 
 import json
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -9,51 +8,32 @@ from itertools import combinations
 from numbers import Integral
 from typing import Any, TypeVar
 
-from proofcheck.errors import InputError, LimitError, unknown_name
+from proofcheck.errors import InputError, LimitError
 from proofcheck.kernel.errors import Rejected, TooLarge
 from proofcheck.kernel.limits import MAX_N_SURROGATE
 from proofcheck.kernel.reading import LATEST_FORMAT
 from proofcheck.kernel.surrogates.certificate import surrogate_claim
 from proofcheck.kernel.surrogates.definitions import FOR_ONE_LABEL, loss_of_errors, subsets
 from proofcheck.kernel.surrogates.problem import SAME, Problem
-from proofcheck.model.arithmetic import exact, tidy
 from proofcheck.model.assumptions import INDEPENDENT, Given, as_assumptions
 from proofcheck.model.evaluation import require_labels_for
-from proofcheck.model.losses import as_loss, as_set_loss
 from proofcheck.model.outputs import RANKINGS, SETS, all_labellings, spelt
 from proofcheck.model.own.function import UserFunction
-from proofcheck.model.registry import is_own
 
-from .matrices import Matrix, is_matrix, read_matrix
+from .matrices import Matrix
+from .names import (
+    SURROGATES,
+    NameOrFunction,
+    as_link,
+    as_surrogate,
+    as_target,
+    usual_link,
+)
 from .own import regions_of_link, terms_on
 
-Named = str | Callable[..., Any]
 T = TypeVar("T")
 
-# The largest n for each built-in surrogate. Those that end in a colon take a loss.
-SURROGATES = {
-    "hinge": 4,
-    "max-hinge": 4,
-    "lovasz:": 4,
-    "pairwise-hinge": 4,
-    "crammer-singer": 5,
-    "weston-watkins": 5,
-    "structured-hinge:": 2,
-    **dict.fromkeys(["logistic", "exponential", "squared", "softmax", "normalized-softmax"], 6),
-    **dict.fromkeys(["pairwise-logistic", "pairwise-exponential", "lsep", "zlpr"], 4),
-}
-LINKS = ("sign", "threshold:", "sort", "argmax", "band:")
 MAX_N_OWN, MAX_N_ABSTAINING = 4, 3
-
-
-def is_surrogate(name: Any) -> bool:
-    family = tidy(name).partition(":")[0].strip() if isinstance(name, str) else ""
-    return family in SURROGATES or f"{family}:" in SURROGATES
-
-
-def has_other_outputs(loss: Any) -> bool:
-    """Return whether a loss is for neither sets nor rankings."""
-    return is_matrix(loss) or (isinstance(loss, str) and tidy(loss).startswith("abstain"))
 
 
 @dataclass(frozen=True)
@@ -104,9 +84,9 @@ class SurrogateSetting:
     @classmethod
     def of(
         cls,
-        surrogate: Named,
-        loss: Named,
-        link: Named | None,
+        surrogate: NameOrFunction,
+        loss: NameOrFunction,
+        link: NameOrFunction | None,
         given: Given = (),
         encoding: str | None = None,
         *,
@@ -114,20 +94,17 @@ class SurrogateSetting:
     ) -> "SurrogateSetting":
         if INDEPENDENT in (assumptions := as_assumptions(given)):
             raise InputError("a surrogate is judged under linear assumptions, and not independence")
-        link = SAME if is_a_loss else link and _link(link)
+        link = SAME if is_a_loss else link and as_link(link)
         outputs = RANKINGS if link == "sort" else SETS
-        target = _loss(loss, outputs, encoding)
+        target = as_target(loss, outputs, encoding)
         if link == SAME:
-            source = _loss(surrogate, getattr(target, "outputs", SETS), encoding)
-            if getattr(source, "is_tabled", isinstance(source, Matrix)) and source.name == getattr(
-                target, "name", None
-            ):
+            source = as_target(surrogate, getattr(target, "outputs", SETS), encoding)
+            has_a_table = isinstance(source, Matrix) or getattr(source, "is_tabled", False)
+            if has_a_table and source.name == getattr(target, "name", None):
                 source = replace(source, name=f"first-{source.name}")  # each has its own table
         else:
-            source = _surrogate(surrogate)
-        return cls(
-            source, target, link or _usual_link(source, target), tuple(map(str, assumptions))
-        )
+            source = as_surrogate(surrogate)
+        return cls(source, target, link or usual_link(source, target), tuple(map(str, assumptions)))
 
     @property
     def names(self) -> dict[str, str]:
@@ -222,58 +199,6 @@ class SurrogateSetting:
             x for loss in (self.loss, self.surrogate) for x in getattr(loss, "conventions", ())
         ]
         return tuple(dict.fromkeys(found))
-
-
-def _function(given: Named) -> UserFunction | None:
-    if callable(given):
-        return UserFunction.of(given)
-    return UserFunction.load(given) if isinstance(given, str) and is_own(given) else None
-
-
-def _parts(name: Any, kind: str, known: Sequence[str]) -> tuple[str, str]:
-    family, _, argument = (part.strip() for part in tidy(name).partition(":"))
-    if f"{family}:" in known and family not in known and not argument:
-        raise InputError(f"{family} needs an argument after a colon")
-    if family + ":" * bool(argument) not in known:
-        raise unknown_name(kind, tidy(name), list(dict.fromkeys(x.rstrip(":") for x in known)))
-    return family, argument
-
-
-def _surrogate(name: Named) -> Any:
-    if function := _function(name):
-        return function
-    family, argument = _parts(name, "surrogate", [*SURROGATES, "logistic:"])
-    if family != "logistic" or not argument:
-        return f"{family}:{as_set_loss(argument, family).name}" if argument else family
-    if (weight := exact(argument)) <= 0:
-        raise InputError(f"logistic:W needs a positive weight; got {weight}")
-    return f"logistic:{weight}"
-
-
-def _link(name: Named) -> Any:
-    if function := _function(name):
-        return function
-    family, argument = _parts(name, "link", LINKS)
-    return f"{family}:{exact(argument)}" if argument else family
-
-
-def _loss(name: Named, outputs: Any, encoding: str | None) -> Any:
-    if is_matrix(name):
-        return read_matrix(str(name), encoding)
-    if not has_other_outputs(name):
-        return as_loss(name, outputs)
-    if not (cost := re.fullmatch("abstain *:(.+)", tidy(str(name)))) or exact(cost[1]) < 0:
-        raise InputError(f"abstain:C needs a cost of at least 0, as in abstain:1/4; got {name!r}")
-    return f"abstain:{exact(cost[1])}"
-
-
-def _usual_link(surrogate: Any, loss: Any) -> str:
-    if getattr(loss, "outputs", None) == RANKINGS:
-        return "sort"
-    has_classes = isinstance(loss, Matrix) and not loss.labels
-    if has_classes or surrogate in FOR_ONE_LABEL or str(surrogate).startswith("structured"):
-        return "argmax"
-    return "band:1/2" if isinstance(loss, str) else "sign"
 
 
 def _tables(loss: Any, outcomes: dict[str, Any], n: int) -> dict[str, Any]:

@@ -10,7 +10,7 @@ import pytest
 from proofcheck import prove
 from proofcheck.kernel.expression import EXACT, evaluate
 from proofcheck.prover.certificates import regret_certificate
-from proofcheck.surrogates import question
+from proofcheck.surrogates import names
 from proofcheck.views.pages import surrogate_documents
 from proofcheck.views.pages.upper_bounds import OWN, RIVALS, sides
 from proofcheck.views.pointwise import RELEVANT, SIZE, Pointwise
@@ -99,5 +99,5 @@ def test_a_surrogates_document_has_its_working(cli, tmp_path, asked, working):
 
 
 def test_every_built_in_surrogate_and_link_is_defined_for_a_document():
-    assert {name.rstrip(":") for name in question.SURROGATES} == set(surrogate_documents.SURROGATES)
-    assert {name.rstrip(":") for name in question.LINKS} == set(surrogate_documents.LINKS)
+    assert {name.rstrip(":") for name in names.SURROGATES} == set(surrogate_documents.SURROGATES)
+    assert {name.rstrip(":") for name in names.LINKS} == set(surrogate_documents.LINKS)
