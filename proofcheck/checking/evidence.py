@@ -1,8 +1,9 @@
 """Saving what a verdict rests on, for others to check with other tools."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from proofcheck.coq import library_files
 from proofcheck.files import make_folder, write_text
@@ -26,18 +27,25 @@ def evidence_files(result: Result) -> dict[str, str]:
     return files | {f"{name}-{k:03}.smt2": o.script for k, o in enumerate(obligations, start=1)}
 
 
-def checked_in_coq(result: Result) -> dict[str, str]:
-    """Return the text of each file that Coq accepted, by its name."""
-    return {
-        re.sub(r"\W", "_", f"Checked_{result.id}_{place}_{part}", flags=re.ASCII) + ".v": source
-        for place, finding in enumerate(result.with_related())
-        for part, source in finding.coq_sources.items()
-    }
+class CheckedFile(NamedTuple):
+    """A file that Coq accepted. `proof` is the library's file that proves it, if there is one."""
+
+    name: str
+    source: str
+    proof: str | None
+
+
+def checked_in_coq(result: Result) -> Iterator[CheckedFile]:
+    for place, finding in enumerate(result.with_related()):
+        proof = finding.coq_module and finding.coq_module.replace(".", "/") + ".v"
+        for part, source in finding.coq_sources.items():
+            stem = re.sub(r"\W", "_", f"Checked_{result.id}_{place}_{part}", flags=re.ASCII)
+            yield CheckedFile(f"{stem}.v", source, proof if part == "theorem" else None)
 
 
 def coq_files(results: Iterable[Result]) -> dict[str, str]:
-    """Return those files and the library that they need, by relative path."""
-    files = {name: text for result in results for name, text in checked_in_coq(result).items()}
+    """Return the files that Coq accepted and the library that they need, by relative path."""
+    files = {x.name: x.source for result in results for x in checked_in_coq(result)}
     return files and library_files() | files
 
 

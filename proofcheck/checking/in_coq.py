@@ -41,6 +41,7 @@ def with_theorem(finding: Finding, theorem: CoqTheorem, clock: Clock) -> Finding
         evidence=(*finding.evidence, "coq") if is_proved else ("coq",),
         trusts=theorem.trusts,
         coq_sources={"theorem": checked.source},
+        coq_module=theorem.module,
     )
 
 

@@ -128,6 +128,7 @@ class Finding:
     evidence: tuple[Evidence, ...] = ()
     certificates: Mapping[str, str] = field(default_factory=dict, repr=False)  # of a proof, by part
     coq_sources: Mapping[str, str] = field(default_factory=dict, repr=False)  # that Coq accepted
+    coq_module: str | None = field(default=None, repr=False)  # that has the library's proof
     coq_reason: str | None = None  # why Coq did not accept a proof that it was given
     complete: bool = False  # it is verified, and speaks only of the example that was evaluated
     sizes: tuple[int, ...] = ()

@@ -1,6 +1,5 @@
 """A report's parts in their order, as one list of blocks."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -138,11 +137,10 @@ def _links(heading: str, links: Sequence[Text]) -> Iterator[Block]:
 def _coq_links(result: Result) -> list[Text]:
     """Link each checked statement, and the file of the library that has its proof."""
     links: list[Text] = []
-    for name, source in checked_in_coq(result).items():
+    for name, _, proof in checked_in_coq(result):
         parts: list[Inline] = [FileLink(name, f"coq/{name}")]
-        if found := re.search(r"exact Proofcheck\.([\w.]+)\.\w+\. Qed", source):
-            file = found[1].replace(".", "/") + ".v"
-            parts += [", whose proof is in ", FileLink(file, f"coq/{file}")]
+        if proof:
+            parts += [", whose proof is in ", FileLink(proof, f"coq/{proof}")]
         links.append(tuple(parts))
     return links
 
