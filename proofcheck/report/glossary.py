@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from proofcheck.views.blocks import Badge, Block, Bullets, Heading, Strong
+from proofcheck.views.meanings import LOSSES
 
 VERDICTS = {
     "proved": "holds for every number of labels in its scope",
@@ -45,19 +46,6 @@ RULES = {
     "pick-one-label": "the ranking by a label's expected share of the relevant labels",
     "rpc": "ranking by pairwise comparison: the ranking by the sum of votes",
     "rpc-hard": "rpc with votes of 0 or 1",
-}
-LOSSES = {
-    "hamming": "the share of the labels that are predicted wrongly",
-    "subset": "1 unless the whole labelling is right",
-    "f1": "1 less the F-measure",
-    "fbeta": "1 less the F-measure with recall weighted by the given factor",
-    "jaccard": "1 less the intersection over the union",
-    "rank": "the pairs with a relevant label below an irrelevant one",
-    "rank-normalized": "their share of all such pairs",
-    "coverage": "the rank of the last relevant label",
-    "search-length": "the rank of the first relevant label",
-    "precision": "at K: 1 less the share of the top K that is relevant",
-    "recall": "at K: 1 less the share of the relevant labels that is in the top K",
 }
 EVIDENCE = {
     "certificate": "a file that the kernel has checked, with exact arithmetic and no solver",

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import groupby
 
-from proofcheck.formulas.trees import ONE, call, combined
+from proofcheck.formulas.trees import ONE, call, combined, product
 from proofcheck.kernel.expression import Expression
 from proofcheck.model.arithmetic import UNBOUNDED
 from proofcheck.model.distribution import Distribution
@@ -42,12 +42,8 @@ def distribution_table(limit: Distribution, nudge: Distribution | None = None) -
 
 
 def _nudged(limit: Fraction, nudge: Fraction) -> InlineMath:
-    def times(mass: Fraction, unit: Expression) -> Expression:
-        top = unit if mass.numerator == 1 else call("*", Fraction(mass.numerator), unit)
-        return top if mass.denominator == 1 else call("/", top, Fraction(mass.denominator))
-
     parts: list[tuple[Fraction, Expression]] = [(limit, call("-", ONE, "ε")), (nudge, "ε")]
-    return InlineMath(combined("+", [times(mass, unit) for mass, unit in parts if mass]))
+    return InlineMath(combined("+", [product(mass, [unit]) for mass, unit in parts if mass]))
 
 
 def witness_page(witness: AnyWitness, rule: str = "the rule") -> Iterator[Block]:

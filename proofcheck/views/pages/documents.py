@@ -4,9 +4,10 @@ from collections.abc import Iterator, Mapping
 
 from proofcheck import __version__
 from proofcheck.kernel.errors import Rejected
-from proofcheck.kernel.names import cutoff_parts, rule_parts, set_loss_formula
+from proofcheck.kernel.names import SET_LOSSES, cutoff_parts, rule_parts, set_loss_formula
 from proofcheck.prover.theorem import Theorem
 from proofcheck.views.blocks import Block, Command, Heading, InlineMath, Paragraph, section
+from proofcheck.views.meanings import LOSSES
 
 from .theorems import theorem_page
 
@@ -20,13 +21,6 @@ COUNTS = (
     "Of the predicted labels, tp are relevant and fp are not. Of the others, fn are relevant and "
     "tn are not. With 0/0 read as 0, the loss"
 )
-RANKING_LOSSES = {
-    "rank": "the number of pairs with a relevant label below an irrelevant one",
-    "rank-normalized": "the share of the pairs of a relevant and an irrelevant label that are in "
-    "the wrong order, or 0 if there are none",
-    "coverage": "the rank of the last relevant label, or 0 if there is none",
-    "search-length": "the rank of the first relevant label, or 0 if there is none",
-}
 RULES = {
     "threshold": "predicts the labels whose marginal exceeds {}, and perhaps those at that level",
     "top": "predicts {} labels of the largest marginals",
@@ -73,8 +67,8 @@ def _definitions(theorem: Theorem) -> Iterator[Block]:
 
 
 def loss_definition(loss: str, parameters: Mapping[str, str] = {}) -> Paragraph:
-    if loss in RANKING_LOSSES:
-        return Paragraph(f"The loss {loss} is {RANKING_LOSSES[loss]}. Rank 1 is best.")
+    if loss in LOSSES.keys() - SET_LOSSES:
+        return Paragraph(f"The loss {loss} is {LOSSES[loss]}. Rank 1 is best.")
     try:
         count, formula = cutoff_parts(loss, str) or (None, loss)
         term = InlineMath(set_loss_formula(formula, parameters))
