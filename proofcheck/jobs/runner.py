@@ -37,7 +37,7 @@ def run_jobs(
             clock.report(task, finished, total)
             yield result
 
-    with _saying_how_to_resume(folder), workers.started(count) as call_all:
+    with saying_how_to_resume(folder), workers.started(count) as call_all:
         results = reported(call_all(partial(job.part, k) for job in left for k in range(job.parts)))
         for job in left:
             done[job.key] = job.combine(islice(results, job.parts))
@@ -47,7 +47,7 @@ def run_jobs(
 
 
 @contextmanager
-def _saying_how_to_resume(folder: Folder | None) -> Iterator[None]:
+def saying_how_to_resume(folder: Folder | None) -> Iterator[None]:
     try:
         yield
     except WorkLost as error:

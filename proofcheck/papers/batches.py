@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from proofcheck.checking import Claim, Result
+from proofcheck.jobs.runner import saying_how_to_resume
 from proofcheck.jobs.workers import Workers
 from proofcheck.model.own.running import stopping_users_code
 from proofcheck.progress import Clock
@@ -25,7 +26,7 @@ def outcomes(
         return
     # A worker finds a built-in claim by its id, since Z3's terms cannot be sent to it.
     subjects = (claim if claim.origin.file else claim.id for claim in claims)
-    with workers.started(len(claims)) as call_all:
+    with saying_how_to_resume(None), workers.started(len(claims)) as call_all:
         yield from call_all(partial(_in_a_worker, x, sizes, clock.quiet(), coq) for x in subjects)
 
 

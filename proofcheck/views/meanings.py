@@ -1,7 +1,5 @@
 """What each loss means, in the words that the glossary and the documents share."""
 
-
-
 LOSSES = {
     "hamming": "the share of the labels that are predicted wrongly",
     "subset": "1 unless the whole labelling is right",

@@ -13,11 +13,13 @@ import numba
 import psutil
 import pytest
 
+from proofcheck.checking import Source, claim
 from proofcheck.errors import WorkLost
 from proofcheck.jobs import cluster
 from proofcheck.jobs.folder import Folder
 from proofcheck.jobs.runner import Job, run_jobs
 from proofcheck.jobs.workers import Workers
+from proofcheck.papers.batches import outcomes
 from proofcheck.progress import Clock
 from proofcheck.simulation.compiled import _compiled
 
@@ -174,3 +176,14 @@ def test_a_cache_that_cannot_be_written_is_named(tmp_path, monkeypatch):
     with pytest.warns(UserWarning, match="Numba's cache") as caught:
         assert function(1) == 2
     assert "cannot be written" in str(caught[-1].message)
+
+
+@pytest.mark.filterwarnings("ignore:a worker process was killed")
+def test_claims_whose_workers_are_always_killed_end_with_advice():
+    @claim("dies", "Its check is killed", sizes=[2], max_n=2)
+    def unpublished(run):
+        os.kill(os.getpid(), signal.SIGKILL)
+
+    dying = unpublished.published_in(Source(key="mine", title="Mine", file="mine.py"))
+    with pytest.raises(WorkLost, match=r"was killed.*3 times.*Run the command again"):
+        list(outcomes([dying] * 2, Workers(2), Clock()))
