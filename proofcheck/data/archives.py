@@ -39,7 +39,7 @@ def numpy_grid(
     choose: Callable[[Arrays, ReadingLog], str],
     as_grid: Callable[[Any, ReadingLog], Grid],
 ) -> Grid:
-    """Of several arrays, read the one of this name, or else the one that `choose` returns."""
+    """Read the array of this name, or else the one that `choose` returns, if there are several."""
     log = ReadingLog(path, "NumPy", "row")
     arrays = _load(path)
     if len(arrays) == 1:
@@ -111,7 +111,7 @@ def _unless_pickled(load: Callable[[], Any]) -> Any:
 
 
 def _with_names_and_ids(grid: Grid, others: Arrays) -> Grid:
-    """An archive may keep the labels' names and the rows' ids in arrays of their own."""
+    """Add the labels' names and the rows' ids, if the archive keeps them in arrays of their own."""
     lists = {name: array for name, array in others.items() if array is not None and array.ndim == 1}
     ids = {k: a for k, a in lists.items() if _IDS.fullmatch(k) and len(a) == len(grid.lines)}
     for name, array in lists.items():

@@ -65,7 +65,7 @@ class FeatureWatch:
 def table_features(
     table: Sheet, places: list[int], rows: Iterable[Row], is_long: bool
 ) -> Iterator[Features]:
-    """A number is one feature. Text becomes one feature for each of its values."""
+    """Yield each row's features. A number is one, and text becomes one for each of its values."""
     numbers = None if is_long else table.numbers(places)
     if numbers is not None and all(table.numbers([i]).dtype != bool for i in places):
         require_shape(table.log.source, *numbers.shape)

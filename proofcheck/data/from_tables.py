@@ -86,7 +86,7 @@ def _warn_if_long(table: Sheet, place: int) -> None:
 
 
 def _labelsets(table: Sheet, places: list[int], options: Options) -> Iterator[Labelset]:
-    """Typed data that is not all bits is read as text, so that the message names the wrong cell."""
+    """Yield the labelsets. Typed data that is not bits is read as text, to name the wrong cell."""
     if (numbers := table.numbers(places)) is not None:
         relevant = numbers == 1
         is_signed = relevant.sum() + (numbers == -1).sum() == numbers.shape[0] * len(places)

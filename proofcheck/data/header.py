@@ -90,7 +90,7 @@ def _with_words_over_values(
 
 
 def _with_words_over_words(row: Cells, columns: Sequence[Cells], below: Sequence[Cells]) -> Guess:
-    """A header would name the columns of values too, and its words would not recur below."""
+    """Judge words above words. A header names columns of values too, and does not recur below."""
     if any(any(column) and _holds_values(column) for column in columns[1:]):
         return Guess.DATA
     if any(map(names_an_id, row)):
@@ -110,7 +110,7 @@ def _by_recurrence(row: Cells, below: Sequence[Cells], otherwise: Guess) -> Gues
 
 
 def _with_values_over_values(row: Cells, pairs: Sequence[tuple[str, Cells]], names: Cells) -> Guess:
-    """Numbers may be names: pandas counts columns from 0, and labels often have codes."""
+    """Judge numbers above numbers. They may be names, such as pandas's 0, 1, 2 or labels' codes."""
     if len(set(names)) < len(names) or len(names) < 2:
         return Guess.DATA
     if counts_from(0, names):

@@ -197,14 +197,14 @@ def _shown(cells: list[str]) -> str:
 
 
 def _without_mark(names: list[str]) -> list[str]:
-    """`#a,b` is a header that is marked as a comment, but `#a,#b` names two hashtags."""
+    """Drop the # of `#a,b`, a header that is marked as a comment. `#a,#b` names two hashtags."""
     if len(names[0]) > 1 and not any(name.startswith("#") for name in names[1:]):
         return [names[0].removeprefix("#"), *names[1:]]
     return names
 
 
 def _names_in_comment(cells: list[str]) -> list[str]:
-    """NumPy writes a header as a comment, and with any delimiter that its user chose."""
+    """Return the names in a comment, where NumPy writes its header with any delimiter."""
     if len(cells) > 1 and all(cell.startswith("#") for cell in cells):
         return cells
     names = [name for name in (cells[0].lstrip("#% "), *cells[1:]) if name]

@@ -13,7 +13,7 @@ ROW = re.compile(rf"({_ID}(?:\s*,\s*{_ID})*(?![0-9:]))?((?:(?:^|\s+){_ID}:{_NUMB
 
 
 def read_libsvm(file: TextFile, with_features: bool) -> Matrix:
-    """Without a header, the labels are known only once all rows have been read."""
+    """Read a LIBSVM file. Without a header, the labels are known only after its last row."""
     names, log = list[str](), file.log("LIBSVM")
     return Matrix(names, _rows(file, names, with_features, log), log, lists_tags=True)
 

@@ -38,7 +38,7 @@ class Probabilities(NamedTuple):
 
 
 def read_probabilities(source: Any, options: Options, are_logits: bool = False) -> Probabilities:
-    """Without `options.labels` every column is a label, except the ids and the ignored ones."""
+    """Read a model's scores. By default each column is a label, except ids and ignored ones."""
     grid = scores_grid(source, options, are_logits)
     # An ignored column stays in the table, since it may be the key.
     table = lay_out(grid, replace(options, ignore=()), naming(options.column_names))
@@ -81,7 +81,7 @@ def _label_columns(table: Sheet, options: Options, are_logits: bool) -> list[int
 
 
 def _possible_keys(table: Sheet, labels: list[int], options: Options) -> list[int]:
-    """Of many other columns, only the first few and those with a telling name are kept."""
+    """Return the other columns that may be keys: the first few, and those with a telling name."""
     others = sorted(set(range(len(table.columns))) - set(labels))
     named = set(map(folded, options.column_names))
     told = [i for i in others if folded(name := table.columns[i]) in named or names_an_id(name)]
@@ -89,7 +89,7 @@ def _possible_keys(table: Sheet, labels: list[int], options: Options) -> list[in
 
 
 def _holds_ids(table: Sheet, place: int, are_logits: bool) -> bool:
-    """A label may well be called `image` or `name`, so the cells have a say."""
+    """Return whether a column holds ids. A label may be called `name`, so its cells count too."""
     if not table.has_header or table.is_sparse or not names_an_id(name := table.columns[place]):
         return False
     values = np.array([number_in(cell, blank=0) for cell in set(table.texts([place])[0])])
@@ -109,7 +109,7 @@ def _id_key(table: Sheet, keys: Mapping[str, list[str]], options: Options) -> st
 
 
 def _warn_if_bits(table: Sheet, names: list[str], scores: ScoreColumns) -> None:
-    """True labels and ids are often saved beside the scores, and would be decoded as labels."""
+    """Warn of true labels or ids beside the scores, since they would be decoded as labels."""
     log, matrix, values = table.log, scores.matrix, scores.values
     if values.any() and ((values == 0) | (values == 1)).all():
         cause = "it holds only 0 and 1, like true labels or thresholded predictions"

@@ -38,7 +38,7 @@ def json_records(file: TextFile) -> tuple[Callable[[], Iterable[Record]], Readin
 def table_of_records(
     values: Callable[[], Iterable[Record]], log: ReadingLog, options: Options
 ) -> Grid:
-    """Each key is a column. A record that is a list stands under `labels`."""
+    """Return a column for each key. A record that is a list stands under `labels`."""
 
     def records() -> Iterator[tuple[int, dict[str, Any]]]:
         for number, value in in_time(options.clock, values(), "reading records"):

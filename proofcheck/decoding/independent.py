@@ -89,7 +89,7 @@ def _best_by_row(
 def _best_as_one_row(
     chances: Array, sizes: range, risks_of: PrefixRisks, clock: Clock
 ) -> tuple[Array, float]:
-    """Each row's likeliest labels are forced, its unlikeliest are barred, and the rest compete."""
+    """Decode all cells together. A row's size bounds force or bar its cells; the rest compete."""
     ranks = np.empty(chances.nnz, dtype=np.int32)
     for _, places in _sorted_batches(chances, clock):
         ranks[places] = np.arange(places.shape[1])
@@ -162,10 +162,10 @@ def _named_risks(objective: Objective, n: int, clock: Clock, chances: Array) -> 
 
 
 def _before(values: Array) -> Array:
-    """Entry [row, k] of the result is the sum of the row's first k values."""
+    """Return a matrix whose entry [row, k] is the sum of the row's first k values."""
     return np.pad(values.cumsum(axis=1), ((0, 0), (1, 0)))
 
 
 def _after(values: Array) -> Array:
-    """Entry [row, k] of the result is the sum of all but the row's first k values."""
+    """Return a matrix whose entry [row, k] is the sum of all but the row's first k values."""
     return _before(values[:, ::-1])[:, ::-1]

@@ -32,7 +32,7 @@ def nodes_for(largest: int) -> list[tuple[float, float]]:
 
 
 def expected_f(chances: Array, recall_weight: float, nodes: Nodes) -> Array:
-    """The measure is hits / (w * relevant + (1 - w) * k), and 1 where that is 0/0."""
+    """Return the mean of hits / (w * relevant + (1 - w) * k), which is 1 where that is 0/0."""
     expected = np.zeros((len(chances), chances.shape[1] + 1))
     # A row may be a whole matrix, so two scratch arrays serve every step.
     sizes, hits, scratch = np.arange(1.0, chances.shape[1] + 1), *np.empty((2, *chances.shape))
@@ -55,7 +55,7 @@ def expected_f(chances: Array, recall_weight: float, nodes: Nodes) -> Array:
 
 
 def expected_jaccard(chances: Array, nodes: Nodes) -> Array:
-    """The index is hits / (k + misses). The hits are independent of the misses."""
+    """Return the mean of hits / (k + misses). The hits are independent of the misses."""
     inverses, sizes = np.zeros(chances.shape), np.arange(1, chances.shape[1] + 1)
     for t, weight in nodes:
         exponents = np.zeros(chances.shape)

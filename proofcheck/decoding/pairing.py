@@ -92,7 +92,7 @@ def pair_rows(
 
 
 def _key(name: str, cells: list[str]) -> _Key:
-    """A spreadsheet turns 007 into 7, and pandas 7 into 7.0, so numbers go by their value."""
+    """Return a key whose numbers go by value, since a spreadsheet turns 007 into 7."""
     texts = [normal(unguarded(cell)) for cell in cells]
     numbers = [str(integer_of(text)) if INTEGER.fullmatch(text) else text for text in texts]
     return _Key(name, numbers if len(set(numbers)) == len(set(texts)) else texts)
@@ -107,7 +107,7 @@ def _may_be_one_key(our: _Key, their: _Key) -> bool:
 
 
 def _match(our: _Key, their: _Key, is_long: bool) -> bool:
-    """A long table need not list a row that has no label."""
+    """Return whether two keys name the same rows. A long table may omit a row with no label."""
     ours, theirs = set(our.values), set(their.values)
     return our.is_distinct and their.is_distinct and (theirs <= ours if is_long else theirs == ours)
 
@@ -142,7 +142,7 @@ def _by_key(our: _Key, their: _Key, log: ReadingLog) -> Pairing:
 
 
 def _require_no_other_order(our: _Key, their: _Key, log: ReadingLog) -> None:
-    """Ids that mostly match show that the order differs, even if one of them is damaged."""
+    """Refuse ids that mostly match in another order, even if one of them is damaged."""
     if our.is_distinct and their.is_distinct and not (our.counts_rows or their.counts_rows):
         rows = _rows(our, their)
         is_moved = any(row not in (None, place) for place, row in enumerate(rows))

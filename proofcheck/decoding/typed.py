@@ -34,7 +34,7 @@ class TypedLoss:
                 )
 
     def prefix_risks(self, chances: Array) -> Array:
-        """Entry [row, k] of the result is the risk of predicting the row's first k labels."""
+        """Return a matrix whose entry [row, k] is the risk of the row's first k labels."""
         rows, n = chances.shape
         misses = [np.ones((rows, 1))]
         for chance in chances.T[::-1]:

@@ -36,14 +36,14 @@ class TimedStatistics(ExactStatistics):
         return super().vote(i, j)
 
     def patterns(self, block: range) -> Iterable[Labelling]:
-        """Of whole labellings, the two heaviest settle the mode and whether it is tied."""
+        """Return only the two heaviest of whole labellings, which settle the mode and any tie."""
         if len(block) < self.n:
             return super().patterns(block)
         heaviest = heapq.nlargest(2, zip(self.P.masses, self._weights), key=itemgetter(1))
         return sorted(labelling for labelling, _ in heaviest)
 
     def risk(self, loss: Loss, output: Output) -> Fraction:
-        """The risk is remembered, since many rules make the same prediction."""
+        """Return a risk, and remember it, since many rules make the same prediction."""
         if (loss, output) not in self._risks:
             self._risks[loss, output] = super().risk(loss, output)
         return self._risks[loss, output]

@@ -93,7 +93,7 @@ class Learner(MetaEstimatorMixin, BaseEstimator):  # type: ignore[misc]
     def fit(
         self, X: Array, y: Array = None, sample_weight: Array = None, *, Y: Array = None
     ) -> Self:
-        """`y` has a row of 0s and 1s for each row of X. It may also be called `Y`."""
+        """Fit the learner. `y` has a row of 0s and 1s for each row of X, and may be called `Y`."""
         if (y is None) == (Y is None):
             raise InputError(
                 f"{type(self).__name__} requires y to be passed, but the target y is None"

@@ -78,7 +78,7 @@ class Joint:
         return (np.concatenate(found)[:, None] & bits > 0).astype(int)
 
     def _best_for_f1(self) -> Array:
-        """This is the general F-measure maximiser: among k labels, each adds its own gain.
+        """Run the general F-measure maximiser: among k labels, each adds its own gain.
 
         Of equally good predictions it takes the lexicographically first, as `bayes_optimum` does.
         """

@@ -103,7 +103,7 @@ def _fold(source: Floats, target: Floats) -> tuple[float, float]:
 
 @_compiled
 def pair_chances(masses: Floats, n: int) -> Floats:
-    """[row, i, j] is P(Yi = 1, Yj = 0), and [row, i, i] is P(Yi = 1).
+    """Return an array in which [row, i, j] is P(Yi = 1, Yj = 0), and [row, i, i] is P(Yi = 1).
 
     Nothing is subtracted, since a vote may rest on masses of 1e-30.
     """
@@ -129,7 +129,7 @@ def pair_chances(masses: Floats, n: int) -> Floats:
 
 @_compiled
 def by_size(masses: Floats, n: int, sizes: Indices) -> Floats:
-    """[row, i, s] is P(Yi = 1, s labels are relevant). The labels are taken in two halves."""
+    """Return P(Yi = 1, s labels are relevant) at [row, i, s], taking the labels in two halves."""
     low, high = n // 2, n - n // 2
     joint = np.zeros((len(masses), n, n + 1))
     by_high_size, by_low_size = np.empty((high + 1, 1 << low)), np.empty((1 << high, low + 1))

@@ -75,7 +75,7 @@ def adjacency_graph(table: Sheet, rows: list[Row]) -> Graph:
 
 
 def _edge_test(cells: Cells, log: ReadingLog) -> Callable[[str], bool]:
-    """Every entry but 0 is an edge, unless the matrix is written in -1 and +1."""
+    """Return a test for an edge: any entry but 0, unless the matrix is written in -1 and +1."""
     entries = {cell for row in cells for cell in row}
     if _are_bits(cells) and not any(map(is_zero, entries)):
         return lambda cell: bit_of(cell) == 1

@@ -22,7 +22,7 @@ def require_few_vertices(log: ReadingLog, count: int) -> None:
 
 
 def vertex_reader(names: Collection[str], log: ReadingLog) -> Callable[[str], Hashable]:
-    """Ids are numbers if they all look like numbers, and otherwise names."""
+    """Return a reader of ids. They are numbers if all look like numbers, and otherwise names."""
     if all(map(INTEGER.fullmatch, names)):
         return integer_of
     warn_of_case_twins(map(normal, names), log)
@@ -48,7 +48,7 @@ def simple_graph(log: ReadingLog, vertices: Iterable[Hashable], edges: Iterable[
 
 
 def simplified(graph: Graph, labels: Mapping[Hashable, object], log: ReadingLog) -> Graph:
-    """Vertices go by their labels if those tell them all apart, and otherwise by their ids."""
+    """Return a simple graph. Vertices go by their labels if those differ, and else by their ids."""
     if graph.is_directed() and any(not graph.has_edge(v, u) for u, v in graph.edges()):
         log.warn_once(None, "the graph is directed, and each arc is read as an edge")
     names = {v: str(labels.get(v, v)) for v in graph}

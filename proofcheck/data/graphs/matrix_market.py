@@ -14,7 +14,7 @@ from .tables import graph_of_grid
 
 
 def matrix_market_graph(file: TextFile, text: list[Line], log: ReadingLog) -> Graph:
-    """A file that lists its entries is read as an edge list, even if it miscounts them."""
+    """Read a graph. A file that lists its entries is an edge list, even if it miscounts them."""
     banner = text[0][1].lower().split()
     if "array" in banner:
         matrix = abs(read_matrix_market(file)) if "complex" in banner else read_matrix_market(file)

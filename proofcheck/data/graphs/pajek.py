@@ -35,7 +35,7 @@ def read_pajek(text: list[Line], log: ReadingLog) -> Graph:
 
 
 def _words(line: str) -> list[str]:
-    """Only double quotes hold a name together, so an apostrophe is a letter like any other."""
+    """Split a line. Only double quotes hold a name together, so an apostrophe is a letter."""
     try:
         return shlex.split(line if '"' in line else line.replace("'", "\\'"))
     except ValueError:

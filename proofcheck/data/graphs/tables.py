@@ -30,7 +30,7 @@ _ROW_ID = re.compile(r"(?i)#|id|idx|index|no\.?|row|edge([ _]?id)?")
 
 
 def text_grid(file: TextFile, text: list[Line]) -> Grid:
-    """Each line may have its own delimiter, since edge lists are often typed."""
+    """Split each line by its own delimiter, since edge lists are often typed."""
     rows = [(number, cells) for number, line in text if any(cells := _cells(file, number, line))]
     if not rows:
         raise bad(file, text[0][0], "it holds no edge")
@@ -112,7 +112,7 @@ def _leading_sizes(rows: list[Row], options: Options, log: ReadingLog) -> int | 
 
 
 def _require_equal_widths(rows: list[Row], log: ReadingLog) -> None:
-    """Rows of unequal length may be lists of neighbours, which must not pass for edges."""
+    """Refuse rows of unequal length, which may be lists of neighbours and not edges."""
     width = sum(map(bool, rows[0][1]))
     for line, cells in rows:
         if sum(map(bool, cells)) != width:
