@@ -9,7 +9,6 @@ from .cells import folded, normal
 from .grid import Grid, Row, text_of
 from .labelled import Matrix
 from .options import Options
-from .pace import in_time
 from .reading import ReadingLog
 from .tags import vocabulary
 from .text import TextFile, excerpt, parsed_json
@@ -41,7 +40,7 @@ def table_of_records(
     """Return a column for each key. A record that is a list stands under `labels`."""
 
     def records() -> Iterator[tuple[int, dict[str, Any]]]:
-        for number, value in in_time(options.clock, values(), "reading records"):
+        for number, value in options.clock.every(values(), "reading records"):
             if not isinstance(value, dict | list):
                 raise log.error(number, f"expected an object or a list; got {excerpt(str(value))}")
             fields = value if isinstance(value, dict) else {LABELS_KEY: value}

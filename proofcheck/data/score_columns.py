@@ -12,7 +12,6 @@ from proofcheck.errors import InputError
 from .cells import NUMBER, float_of, is_missing, is_number
 from .layout import Sheet
 from .options import Options
-from .pace import in_time
 from .text import excerpt
 
 SLACK = 1e-3  # how far outside [0, 1] rounding may leave a probability, as in half precision
@@ -64,7 +63,7 @@ class ScoreColumns:
 
     def _parsed(self, options: Options) -> tuple[Any, Sequence[int]]:
         rows, lines = [], []
-        for line, cells in in_time(options.clock, self._table.rows(), "reading scores"):
+        for line, cells in options.clock.every(self._table.rows(), "reading scores"):
             row = self._numbers(cells := [cells[i] for i in self._places])
             if np.isnan(row).any():
                 place = int(np.isnan(row).argmax())

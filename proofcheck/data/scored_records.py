@@ -20,7 +20,6 @@ import numpy as np
 from .cells import folded, is_text, names_an_id
 from .grid import Grid, text_of
 from .options import Options
-from .pace import in_time
 from .reading import ReadingLog
 from .records import Record
 from .scored import ScoredRows
@@ -50,7 +49,7 @@ def scored_records_grid(
     if (pairs := _pairs(first, are_named)) is None or _is_numbers(first) or _are_classes(first):
         return None
     rows, keys, has_names = ScoredRows(log), _key_fields(first), not isinstance(pairs[0], range)
-    for line, record in in_time(options.clock, chain(start, records), "reading scores"):
+    for line, record in options.clock.every(chain(start, records), "reading scores"):
         if (pairs := _pairs(record, are_named)) is None:
             raise log.error(line, f"expected labels with scores; got {excerpt(text_of(record))}")
         if len(pairs[0]) != len(pairs[1]):

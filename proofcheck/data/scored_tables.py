@@ -8,7 +8,6 @@ from .keys import key_columns
 from .layout import Sheet
 from .model_outputs import records_grid
 from .options import Options
-from .pace import in_time
 from .records import Record
 from .scored import ScoredRows
 from .scored_records import SCORE_FIELDS
@@ -29,7 +28,7 @@ def long_table_grid(table: Sheet, options: Options) -> Grid | None:
     if len(ids) != 1:
         return None
     by_id: dict[str, list[tuple[int, str, str]]] = {}
-    for line, cells in in_time(options.clock, table.rows(), "reading scores"):
+    for line, cells in options.clock.every(table.rows(), "reading scores"):
         if is_number(label := cells[labels[0]]) and not label.strip().isdecimal():
             return None  # it is the probability of a label that is called `label`
         by_id.setdefault(cells[ids[0]].strip(), []).append((line, label, cells[scores[0]]))
@@ -49,7 +48,7 @@ def long_table_grid(table: Sheet, options: Options) -> Grid | None:
 def listed_column_grid(table: Sheet, place: int, options: Options) -> Grid | None:
     """Return the scores if each cell of the column lists those of its row, and otherwise None."""
     records: list[Record] = []
-    for line, cells in in_time(options.clock, table.rows(), "reading scores"):
+    for line, cells in options.clock.every(table.rows(), "reading scores"):
         if not (cell := cells[place].strip()).startswith(("[", "{")) and not records:
             return None
         try:

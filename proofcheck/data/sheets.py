@@ -12,7 +12,6 @@ from proofcheck.progress import Clock
 from .arrays import columns_grid, optional_library, require_shape
 from .formats import library_errors
 from .grid import Grid, Row, text_of
-from .pace import in_time
 from .reading import ReadingLog, listed
 
 
@@ -39,7 +38,7 @@ def workbook_grid(path: Path, clock: Clock) -> Grid:
 def _filled_part(path: Path, sheet: Any, clock: Clock) -> list[Row]:
     sheet.reset_dimensions()  # some programs store wrong ones
     rows, size, stored = list[Row](), 0, sheet.iter_rows(values_only=True)
-    for number, values in enumerate(in_time(clock, stored, f"reading {path.name}"), start=1):
+    for number, values in enumerate(clock.every(stored, f"reading {path.name}"), start=1):
         require_size(path, size := size + 8 * (len(values) + 16))
         rows.append((number, list(map(text_of, values))))
     while rows and not any(rows[-1][1]):

@@ -16,7 +16,6 @@ from proofcheck.errors import InputError, LimitError
 from proofcheck.files import reading
 from proofcheck.progress import Clock
 
-from .pace import in_time
 from .reading import ReadingLog
 
 Line = tuple[int, str]  # its number, from 1, and its text
@@ -49,7 +48,7 @@ class TextFile:
         if self.named_encoding:
             return self.named_encoding
         with reading(self.path) as file:
-            blocks = in_time(self.clock, iter(partial(file.read, _BLOCK), b""), self._task)
+            blocks = self.clock.every(iter(partial(file.read, _BLOCK), b""), self._task)
             first = next(blocks, b"")
             block = next(filterfalse(bytes.isascii, chain([first], blocks)), first)
         found = chardet.detect(
@@ -73,7 +72,7 @@ class TextFile:
         try:
             with reading(self.path) as file, io.TextIOWrapper(file, self.encoding, errors) as text:
                 lines = iter(partial(text.readline, _MAX_LINE), "")
-                for number, line in enumerate(in_time(self.clock, lines, self._task), start=1):
+                for number, line in enumerate(self.clock.every(lines, self._task), start=1):
                     if "\0" in line or len(line) == _MAX_LINE:
                         raise bad(self, number, "this is not a text file")
                     yield line.removeprefix("\ufeff") if number == 1 else line

@@ -14,7 +14,6 @@ from functools import partial
 import numpy as np
 from scipy import sparse
 
-from proofcheck.data.pace import in_time
 from proofcheck.errors import LimitError
 from proofcheck.model.named_losses import HAMMING, JACCARD, SUBSET
 from proofcheck.progress import Clock
@@ -114,7 +113,7 @@ def _sorted_batches(chances: Array, clock: Clock) -> Iterator[tuple[Array, Array
     for rows in np.split(order, np.flatnonzero(np.diff(lengths[order])) + 1):
         step = 1 + _BATCH // (1 + int(lengths[rows[0]]))
         batches += np.split(rows, range(step, len(rows), step))
-    for rows in in_time(clock, batches, "decoding"):
+    for rows in clock.every(batches, "decoding"):
         starts = chances.indptr[rows, None]
         stored = chances.data[starts + np.arange(lengths[rows[0]])]
         yield rows, starts + np.argsort(-stored, axis=1, kind="stable")
@@ -146,7 +145,7 @@ def _prefix_risks(objective: Objective, n: int, clock: Clock) -> PrefixRisks:
 def _named_risks(objective: Objective, n: int, clock: Clock, chances: Array) -> Array:
     nodes: Nodes = nodes_for(chances.shape[1] + 1)
     if chances.shape[1] > _BATCH:
-        nodes = in_time(clock, nodes, "integrating")
+        nodes = clock.every(nodes, "integrating")
     if (weight := objective.recall_weight) is not None:
         risks = 1 - expected_f(chances, weight, nodes)
     elif objective.loss == JACCARD:

@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from proofcheck.data.pace import in_time
 from proofcheck.model.named_losses import F1, HAMMING, JACCARD, SUBSET
 from proofcheck.progress import Clock
 
@@ -56,7 +55,7 @@ def score(
         methods["tuned threshold"] = _with_tuned_thresholds(objective, chances, truth, clock)
         thresholds["tuned threshold"] = _best_threshold(objective, chances, truth, clock)
     losses, scores, measures = {}, {}, {}
-    for name, bits in in_time(clock, methods.items(), "scoring"):
+    for name, bits in clock.every(methods.items(), "scoring"):
         losses[name] = losses_by_row(objective, bits, truth)
         excess = losses[name] - losses["decoded"]
         scores[name] = Score(
@@ -137,7 +136,7 @@ def _best_threshold(objective: Objective, chances: Array, truth: Array, clock: C
     new_hits = _units_by_level(objective.over, levels.multiply(truth))
     new_predictions = _units_by_level(objective.over, levels)
     means = np.empty(len(_THRESHOLDS))
-    for place in in_time(clock, range(len(_THRESHOLDS))[::-1], "tuning a threshold"):
+    for place in clock.every(range(len(_THRESHOLDS))[::-1], "tuning a threshold"):
         np.add.at(counts.hits, new_hits[place + 1], 1)
         np.add.at(counts.predicted, new_predictions[place + 1], 1)
         means[place] = counts.losses(objective, truth.shape[1]).mean()

@@ -17,7 +17,6 @@ from proofcheck.data.keys import key_columns
 from proofcheck.data.labelled import Labelset, chosen
 from proofcheck.data.layout import Sheet, lay_out
 from proofcheck.data.options import Options
-from proofcheck.data.pace import in_time
 from proofcheck.data.probabilities import Probabilities
 from proofcheck.data.reading import Reading, ReadingLog, listed
 from proofcheck.data.scored_lines import lists_pairs, scored_lines_grid
@@ -90,7 +89,7 @@ def _from_table(table: Sheet, given: Probabilities, options: Options) -> _Labels
     else:
         found = labelled_rows(table, options)
     table.log.use_columns(table.columns, found.places)
-    labelsets = list(in_time(options.clock, found.labelsets, "reading the truth"))
+    labelsets = list(options.clock.every(found.labelsets, "reading the truth"))
     if options.by:
         (by,) = chosen(table.log.source, table.columns, [options.by])
         keys = {table.columns[by]: [cells[by] for _, cells in found.rows()]}

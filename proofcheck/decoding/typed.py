@@ -6,7 +6,6 @@ so all prefixes of a row take O(n^3) steps.
 
 import numpy as np
 
-from proofcheck.data.pace import in_time
 from proofcheck.errors import InputError, LimitError
 from proofcheck.model.loss import SetLoss
 from proofcheck.progress import Clock
@@ -24,7 +23,7 @@ class TypedLoss:
     def __init__(self, loss: SetLoss, n: int, clock: Clock) -> None:
         _require_few_labels(loss, n)
         self._tables = []  # [k][hits, misses]
-        for k in in_time(clock, range(n + 1), "tabulating the loss"):
+        for k in clock.every(range(n + 1), "tabulating the loss"):
             hits, misses = np.arange(k + 1)[:, None], np.arange(n - k + 1)
             self._tables.append(table := losses_at(loss, n, hits, k - hits, misses))
             if (table[1:, :-1] - table[:-1, 1:] > 1e-12 * np.abs(table).max()).any():

@@ -88,7 +88,9 @@ def checked_by_kernel(certificate: str, question: Question, clock: Clock) -> Any
     def hear(done: int, total: int) -> None:
         clock.report(f"n = {question.n}: verifying", done, total)
         if done < total and clock.is_late(GRACE):
-            raise OutOfTime(f"time ran out at n = {question.n}: verifying")
+            raise OutOfTime(
+                f"time ran out (n = {question.n}: verifying); allow more with --timeout"
+            )
 
     return verified(certificate, hear)
 

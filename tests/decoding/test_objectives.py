@@ -154,7 +154,7 @@ def test_every_stage_reports_progress_and_stops_when_the_time_is_up(loss, monkey
         def pass_the_deadline(task, *_, now=now, stage=stage):
             now[0] += 99 * (task == stage)
 
-        with pytest.raises(ProofcheckError, match=f"time was up while {stage}"):
+        with pytest.raises(ProofcheckError, match=rf"time ran out \({stage}"):
             decode(chances, loss, truth=chances > 0.3, timeout=9, progress=pass_the_deadline)
 
 
@@ -162,4 +162,4 @@ def test_the_command_writes_nothing_after_its_timeout(cli, tmp_path):
     (file := tmp_path / "p.csv").write_text("a,b\n0.2,0.7\n")
     outcome = cli("decode", file, "--loss=f1", "--timeout=0", "--out", tmp_path / "h.csv")
     assert (outcome.status, list(tmp_path.iterdir())) == (3, [file])
-    assert "the time was up while reading p.csv" in outcome.err
+    assert "time ran out (reading p.csv)" in outcome.err

@@ -95,4 +95,4 @@ def test_a_timeout_keeps_the_bounds_at_a_level_and_gives_up_a_whole_function(cli
     (result,) = at_level.json["results"]
     assert (at_level.status, result["timed_out"], result["upper"]) == (0, True, None)
     whole = cli("transfer", "f1", "jaccard", "--n=6", "--timeout=0")
-    assert (whole.status, "time ran out at n = 6" in whole.err) == (3, True)
+    assert (whole.status, "time ran out (n = 6" in whole.err) == (3, True)
