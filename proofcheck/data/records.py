@@ -10,7 +10,7 @@ from .grid import Grid, Row, text_of
 from .labelled import Matrix
 from .options import Options
 from .reading import ReadingLog
-from .tags import vocabulary
+from .tags import Vocabulary
 from .text import TextFile, excerpt, parsed_json
 
 Record = tuple[int, Any]  # its line or its place, and its value
@@ -68,9 +68,7 @@ def read_fasttext(file: TextFile) -> Matrix:
     def tags() -> Iterator[set[str]]:
         return (set(map(normal, _FASTTEXT_LABEL.findall(line))) for _, line in file.lines())
 
-    names = vocabulary({tag for found in tags() for tag in found}, log)
-    number = {name: i for i, name in enumerate(names)}
+    known = Vocabulary({tag for found in tags() for tag in found}, log)
     if unlabelled := [at for at, line in file.lines() if not _FASTTEXT_LABEL.search(line)]:
         log.warn_once(unlabelled[0], "a line without __label__ is read as a row with no label")
-    labelsets = (tuple(sorted(number[tag] for tag in found)) for found in tags())
-    return Matrix(names, ((labelset, {}) for labelset in labelsets), log, lists_tags=True)
+    return Matrix(known.names, ((known.labelset(row), {}) for row in tags()), log, lists_tags=True)

@@ -11,7 +11,7 @@ from .cells import bit_of, normal
 from .grid import Grid, index_of
 from .labelled import Matrix
 from .reading import ReadingLog
-from .tags import vocabulary
+from .tags import Vocabulary
 
 TAG_LISTS = "lists of tags"
 
@@ -57,10 +57,8 @@ def tag_lists(rows: Any) -> Matrix | None:
     if repeats_a_bit or (is_square and bits == found):
         return None
     log = ReadingLog("the truth", TAG_LISTS, "row")
-    names = vocabulary(found, log)
-    number = {name: i for i, name in enumerate(names)}
-    labelsets = (tuple(sorted({number[tag] for tag in row})) for row in tags)
-    return Matrix(names, ((labelset, {}) for labelset in labelsets), log, lists_tags=True)
+    known = Vocabulary(found, log)
+    return Matrix(known.names, ((known.labelset(row), {}) for row in tags), log, lists_tags=True)
 
 
 def _is_flat(row: Any) -> bool:

@@ -1,7 +1,7 @@
 """Labels that are listed by name: in a column of tags, or one to a row in a long table."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from .cells import (
     INTEGER,
@@ -39,9 +39,8 @@ def read_tags(table: Sheet, place: int) -> tuple[list[str], dict[str, Labelset]]
     items = {cell: _items(cell.strip(), separator, line, log) for cell, line in first_lines.items()}
     if bits := _as_bits(items, first_lines, log):
         return bits
-    names = vocabulary({tag for tags in items.values() for tag in tags}, log)
-    number = {name: i for i, name in enumerate(names)}
-    return names, {cell: tuple(sorted({number[t] for t in tags})) for cell, tags in items.items()}
+    known = Vocabulary({tag for tags in items.values() for tag in tags}, log)
+    return known.names, {cell: known.labelset(tags) for cell, tags in items.items()}
 
 
 def read_long(table: Sheet, place: int, by: int) -> tuple[list[str], list[Labelset], list[Row]]:
@@ -64,24 +63,27 @@ def read_long(table: Sheet, place: int, by: int) -> tuple[list[str], list[Labels
         if all(bit_of(cells[i]) is not None for _, cells in table.rows()):
             raise log.error(line, f"{cause}. Keep only the relevant rows, or give --ignore")
         log.warn_once(line, cause)
-    names = vocabulary(set().union(*tags.values()) - {""}, log)
-    number = {name: i for i, name in enumerate(names)}
+    known = Vocabulary(set().union(*tags.values()) - {""}, log)
     log.notes.append(f"rows joined by {table.columns[by]!r}")
-    labelsets = (tuple(sorted(number[tag] for tag in found if tag)) for found in tags.values())
-    return names, list(labelsets), list(first_rows.values())
+    labelsets = [known.labelset(found - {""}) for found in tags.values()]
+    return known.names, labelsets, list(first_rows.values())
 
 
-def vocabulary(tags: Collection[str], log: ReadingLog) -> list[str]:
-    """Return the tags in sorted order, so that the order of the rows does not matter."""
-    names = sorted(tags)
-    if all(map(INTEGER.fullmatch, names)):
-        names.sort(key=integer_of)
-    warn_of_case_twins(names, log)
-    if gaps := [name for name in names if is_missing(name)]:
-        log.warn_once(
-            None, f"{gaps[0]!r} is read as a label; a row with no label has an empty cell"
-        )
-    return names
+class Vocabulary:
+    """The tags of a source, in sorted order, so that the order of its rows does not matter."""
+
+    def __init__(self, tags: Collection[str], log: ReadingLog) -> None:
+        self.names = sorted(tags)
+        if all(map(INTEGER.fullmatch, self.names)):
+            self.names.sort(key=integer_of)
+        self._places = {name: place for place, name in enumerate(self.names)}
+        warn_of_case_twins(self.names, log)
+        if gaps := [name for name in self.names if is_missing(name)]:
+            advice = "a row with no label has an empty cell"
+            log.warn_once(None, f"{gaps[0]!r} is read as a label; {advice}")
+
+    def labelset(self, tags: Iterable[str]) -> Labelset:
+        return tuple(sorted({self._places[tag] for tag in tags}))
 
 
 def _separator(cells: list[str], log: ReadingLog) -> str | None:
