@@ -45,7 +45,7 @@ def _over(part: int, whole: int) -> Fraction:
 
 
 def dice_score(p: list[Quantity], size: int, smoothing: int) -> Quantity:
-    """Equation 4."""
+    """Return the expected Dice of the likeliest labels, by Equation 4."""
     hits = (
         Fraction(2, size + count + smoothing + 1) * p[j] * chance
         for j in range(size)
@@ -56,7 +56,7 @@ def dice_score(p: list[Quantity], size: int, smoothing: int) -> Quantity:
 
 
 def iou_score(p: list[Quantity], size: int, smoothing: int) -> Quantity:
-    """Equation 21."""
+    """Return the expected IoU of the likeliest labels, by Equation 21."""
     chances = enumerate(count_chances(p[size:]))
     inverse = sum(_over(1, size + count + smoothing) * chance for count, chance in chances)
     return (sum(p[:size]) + smoothing) * inverse

@@ -41,13 +41,13 @@ def _submodular(x: Unknowns, *, increasing: bool = True) -> SetFunction:
 
 
 def abstaining_loss(f: SetFunction, report: Sequence[int], y: Sequence[int]) -> Quantity:
-    """Equation 14."""
+    """Return the structured abstain loss, by Equation 14."""
     margins = [v * (2 * bit - 1) for v, bit in zip(report, y)]
     return sum(f[frozenset(i for i, x in enumerate(margins) if x < bar)] for bar in (0, 1))
 
 
 def lovasz_hinge(f: SetFunction, scores: Sequence[Quantity], y: Sequence[int]) -> Quantity:
-    """Equations 2 and 4."""
+    """Return the Lovász hinge, by Equations 2 and 4."""
     slacks = [largest([0 * u, 1 - u * (2 * bit - 1)]) for u, bit in zip(scores, y)]
 
     def along(order: Sequence[int]) -> Quantity:

@@ -62,15 +62,15 @@ P_BAR = Construction(
 
 
 def p_hat(n: int, m: int, epsilon: Number) -> Instance:
-    """A mass of ε on each of the first m labels alone makes CLR predict them all."""
+    """Return P̂, where a mass of ε on each of the first m labels makes CLR predict them all."""
     return Instance(P_HAT, {whole("n"): exact(n), whole("m"): exact(m), ε: exact(epsilon)})
 
 
 def p_tilde(n: int, epsilon: Number) -> Instance:
-    """For n divisible by 4. RPC ranks the second quarter of the labels above the first."""
+    """Return P̃, where RPC ranks the second quarter of the labels first. 4 must divide n."""
     return Instance(P_TILDE, {whole("n"): exact(n), ε: exact(epsilon)})
 
 
 def p_bar(n: int, epsilon: Number, phi: Number = 0) -> Instance:
-    """Labels 1 and 2 nearly exclude each other. The rest are independent, each of chance φ."""
+    """Return P̄, where labels 1 and 2 nearly exclude each other, and the rest have the chance φ."""
     return Instance(P_BAR, {whole("n"): exact(n), ε: exact(epsilon), φ: exact(phi)})

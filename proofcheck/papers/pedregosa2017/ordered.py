@@ -8,8 +8,10 @@ from proofcheck.checking import Quantity, absolute, dot, either, largest
 
 Margin = Callable[[Quantity], Quantity]
 
-SCORES = "There are n classes, and n - 1 scores that never fall. Each negative score raises the "
-SCORES += "predicted class by one."
+SCORES = (
+    "There are n classes, and n - 1 scores that never fall. Each negative score raises the "
+    "predicted class by one."
+)
 UP_TO = "u(i) is the chance of the first i classes."
 
 

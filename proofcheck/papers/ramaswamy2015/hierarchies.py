@@ -12,6 +12,7 @@ from proofcheck.checking import (
     Related,
     Run,
     Unknowns,
+    Verdict,
     absolute,
     all_of,
     any_of,
@@ -166,4 +167,4 @@ def corollary_7(run: Run, half: Fraction = HALF) -> Finding:
         return (tree.height + half) * _hinge_regret(q, Fraction(2 * j - 1, 2 * j + 1), answer)
 
     at_zero = _cascade(run, lambda tree, j, q, h: 2 * tree.height * _hinge_regret(q, 0 * half, h))
-    return _cascade(run, cost) if at_zero.verdict == "verified" else at_zero
+    return _cascade(run, cost) if at_zero.verdict == Verdict.VERIFIED else at_zero

@@ -40,7 +40,7 @@ class Optimiser:
     one_sort: bool = False  # the order for k = 1 serves for every k
 
     def worth(self, P: Statistics, i: int, k: int) -> Quantity:
-        """p_ik: what label i adds to a prediction of k labels."""
+        """Return p_ik, which is what label i adds to a prediction of k labels."""
 
         def share(s: int) -> Quantity:
             having = (y for y in all_labellings(P.n) if y[i] and sum(y) == s)

@@ -1,8 +1,6 @@
 """Section 3.1: coverage and search length."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
-from functools import reduce
 from itertools import permutations, product
 
 from proofcheck.checking import (
@@ -24,9 +22,9 @@ from proofcheck.checking import (
     all_labellings,
     all_of,
     claim,
-    either,
     exhaustively,
     for_every_distribution,
+    largest,
 )
 from reductions.losses import coverage, search_length
 
@@ -90,7 +88,7 @@ def from_zero(P: Statistics, loss: Loss) -> dict[Ranking, Quantity]:
 
 
 def extreme(values: dict[Ranking, Quantity], sign: int) -> Quantity:
-    return reduce(lambda a, b: either(sign * a >= sign * b, a, b), values.values())
+    return sign * largest(sign * value for value in values.values())
 
 
 def same_optima(run: Run) -> Finding:
@@ -173,5 +171,4 @@ def proposition_3_2(run: Run, total_mass: int = 1) -> Finding:
         total = sum(COVERAGE(y, min(risks)) for y in weights)
         return extreme(risks, -1), total - extreme(sums, 1)
 
-    checked = two_sides_agree(run, sides)
-    return replace(checked, scope=f"{checked.scope}, with coverage as the loss")
+    return two_sides_agree(run, sides).only("coverage as the loss")
