@@ -29,7 +29,7 @@ from proofcheck.model.statistics import Quantity, Statistics
 from proofcheck.model.working import marginals_line, risk_line
 from proofcheck.smt import Truth, all_of, any_of, either, implies, negation
 from proofcheck.surrogates.functions import embedded_loss
-from proofcheck.surrogates.matrices import Matrix
+from proofcheck.surrogates.matrices import LossMatrix
 from proofcheck.surrogates.question import SurrogateSetting
 from proofcheck.symbolic.constructions import Component, Construction, Independently, Relevant
 from proofcheck.symbolic.instance import Instance
@@ -121,8 +121,8 @@ __all__ = [
     "InternalError",
     "Labelling",
     "Loss",
+    "LossMatrix",
     "LossRelation",
-    "Matrix",
     "MissingExtra",
     "Number",
     "Predicts",

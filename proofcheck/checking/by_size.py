@@ -20,7 +20,7 @@ from proofcheck.worstcase.checked import weighed
 from proofcheck.worstcase.smt.statistics import Z3Statistics
 
 from .certified import unsettled
-from .results import Counterexample, Evidence, Finding, listed
+from .results import Counterexample, EvidenceKind, Finding, listed
 from .run import Run
 
 T = TypeVar("T")
@@ -32,7 +32,7 @@ class SizeUndecided(Exception):
 
 
 def size_by_size(
-    run: Run, what: str, evidence: Evidence, flaw: Callable[[int], Counterexample | None]
+    run: Run, what: str, evidence: EvidenceKind, flaw: Callable[[int], Counterexample | None]
 ) -> Finding:
     """Call `flaw` at each size until one fails. `what` names the instances: "every graph"."""
     shown = []

@@ -10,7 +10,7 @@ from proofcheck.kernel.surrogates.certificate import Term, Vector
 from proofcheck.kernel.surrogates.vertices import value_at
 from proofcheck.model.own.function import UserFunction
 from proofcheck.surrogates.consistency import growing, judgement_on
-from proofcheck.surrogates.matrices import Matrix
+from proofcheck.surrogates.matrices import LossMatrix
 from proofcheck.surrogates.question import SurrogateSetting
 from proofcheck.verdicts import Verdict
 
@@ -34,7 +34,7 @@ def on_classes(surrogate: Callable[..., Any], link: Any, name: str, rows: Rows) 
     """Return the setting for a loss matrix over the classes 1, 2, and so on."""
     classes = tuple(str(k + 1) for k in range(len(next(iter(rows.values())))))
     matrix = {h: dict(zip(classes, map(Fraction, row))) for h, row in rows.items()}
-    loss = Matrix(f"{name}.csv", classes, matrix)
+    loss = LossMatrix(f"{name}.csv", classes, matrix)
     return SurrogateSetting(UserFunction.of(surrogate), loss, UserFunction.of(link), ())
 
 

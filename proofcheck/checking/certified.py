@@ -19,7 +19,7 @@ from proofcheck.worstcase.grouped import GroupedWitness
 from proofcheck.worstcase.result import WorstCase, about_rounding, evidence_of, names_of
 from proofcheck.worstcase.witness import AnyWitness
 
-from .results import Counterexample, Established, Evidence, Finding, Row, listed
+from .results import Counterexample, Established, EvidenceKind, Finding, Row, listed
 
 
 @dataclass(frozen=True)
@@ -142,8 +142,10 @@ def counterexample_at_values(
     return replace(found, summary=summary, details=details)
 
 
-def _evidence(cases: Sequence[WorstCase]) -> tuple[Evidence, ...]:
-    certified: tuple[Evidence, ...] = ("certificate",) if any(w.certificate for w in cases) else ()
+def _evidence(cases: Sequence[WorstCase]) -> tuple[EvidenceKind, ...]:
+    certified: tuple[EvidenceKind, ...] = (
+        ("certificate",) if any(w.certificate for w in cases) else ()
+    )
     return certified if all(w.certificate for w in cases) else (*certified, "search", "witness")
 
 

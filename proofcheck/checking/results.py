@@ -16,7 +16,7 @@ from proofcheck.worstcase.result import WorstCase
 
 from .source import UNPUBLISHED, Source
 
-Evidence = Literal[
+EvidenceKind = Literal[
     "certificate", "coq", "symbolic", "smt", "exhaustive", "search", "witness", "sampling"
 ]
 Kind = Literal["misprint", "edge-case", "substantive"]
@@ -125,7 +125,7 @@ class Finding:
     verdict: Verdict
     scope: str
     established: Established | None = field(default=None, repr=False)
-    evidence: tuple[Evidence, ...] = ()
+    evidence: tuple[EvidenceKind, ...] = ()
     certificates: Mapping[str, str] = field(default_factory=dict, repr=False)  # of a proof, by part
     coq_sources: Mapping[str, str] = field(default_factory=dict, repr=False)  # that Coq accepted
     coq_module: str | None = field(default=None, repr=False)  # that has the library's proof

@@ -9,8 +9,8 @@ from proofcheck.formulas.printing import (
     POWER,
     PRODUCT,
     Layout,
-    Level,
     Notation,
+    Precedence,
     layout,
 )
 from proofcheck.formulas.trees import ONE, TWO, ZERO, call, combined
@@ -42,7 +42,7 @@ def _notation(names: Mapping[str, str], functions: Mapping[str, str], number: st
     def applied(name: str, count: int) -> Layout:
         return layout(functions[name] + " %s" * count, POWER, *[ATOM] * count)
 
-    def leaf(x: Fraction | str) -> tuple[str, Level]:
+    def leaf(x: Fraction | str) -> tuple[str, Precedence]:
         if x == _NATURAL_N and number:
             raise Rejected("in a certificate, an exponent must be one whole number")
         if isinstance(x, str):

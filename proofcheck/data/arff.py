@@ -15,7 +15,7 @@ from proofcheck.errors import InputError
 
 from .cells import BitReader, bit_of
 from .features import FeatureWatch
-from .labelled import Features, Labelset, Matrix, chosen
+from .labelled import Features, LabelMatrix, Labelset, chosen
 from .options import Options
 from .reading import ReadingLog
 from .text import Line, TextFile, bad, excerpt, suffix
@@ -36,7 +36,7 @@ class Attribute(NamedTuple):
         return self.values[0] if self.values else "0"
 
 
-def read_arff(file: TextFile, options: Options, with_features: bool) -> Matrix:
+def read_arff(file: TextFile, options: Options, with_features: bool) -> LabelMatrix:
     text = (line for line in file.lines() if not line[1].startswith("%"))
     relation, attributes = _header(file, text)
     names, log = [attribute.name for attribute in attributes], file.log("ARFF")
@@ -53,7 +53,9 @@ def read_arff(file: TextFile, options: Options, with_features: bool) -> Matrix:
     ]
     log.use_columns(names, places + features)
     encode = _Encoder(attributes, features, log) if with_features else None
-    return Matrix([names[i] for i in places], _rows(file, text, attributes, places, encode), log)
+    return LabelMatrix(
+        [names[i] for i in places], _rows(file, text, attributes, places, encode), log
+    )
 
 
 def _header(file: TextFile, text: Iterator[Line]) -> tuple[str, list[Attribute]]:

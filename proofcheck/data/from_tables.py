@@ -13,7 +13,7 @@ from proofcheck.errors import InputError
 from .cells import BitReader, NotABit, bit_of, names_an_id
 from .features import table_features
 from .grid import Row
-from .labelled import Labelset, Matrix, chosen, numbered, require_labels
+from .labelled import LabelMatrix, Labelset, chosen, numbered, require_labels
 from .layout import Sheet
 from .options import Options
 from .reading import listed
@@ -27,7 +27,7 @@ class LabelledRows(NamedTuple):
     rows: Callable[[], Iterable[Row]]  # the row that each labelset comes from
 
 
-def as_matrix(table: Sheet, options: Options, with_features: bool) -> Matrix:
+def as_matrix(table: Sheet, options: Options, with_features: bool) -> LabelMatrix:
     found = labelled_rows(table, options)
     others = sorted(set(range(len(table.columns))) - set(found.places))
     places = others if with_features else []
@@ -35,7 +35,7 @@ def as_matrix(table: Sheet, options: Options, with_features: bool) -> Matrix:
     features = table_features(table, places, found.rows(), is_long=options.by is not None)
     rows = zip(found.labelsets, features if places else repeat({}), strict=bool(places))
     lists_tags = options.by is not None or len(found.places) == 1
-    return Matrix(found.names, rows, table.log, lists_tags)
+    return LabelMatrix(found.names, rows, table.log, lists_tags)
 
 
 def labelled_rows(table: Sheet, options: Options, without: Collection[int] = ()) -> LabelledRows:

@@ -29,7 +29,7 @@ class Labelled:
     reading: Reading | None = field(default=None, compare=False)
 
 
-class Matrix(NamedTuple):
+class LabelMatrix(NamedTuple):
     """The rows are read as they are needed, and the names may be complete only after the last."""
 
     names: list[str]
@@ -42,7 +42,7 @@ def numbered(n: int) -> list[str]:
     return [f"label {i + 1}" for i in range(n)]
 
 
-def pooled(matrix: Matrix) -> Labelled:
+def pooled(matrix: LabelMatrix) -> Labelled:
     """Pool the rows into a distribution, in memory that grows with the distinct labelsets."""
     counts = Counter(labelset for labelset, _ in matrix.rows)
     return weighted(matrix.log, matrix.names, counts, rows=counts.total(), normalize=True)

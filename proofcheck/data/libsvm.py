@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from .labelled import Features, Labelset, Matrix, require_labels
+from .labelled import Features, LabelMatrix, Labelset, require_labels
 from .reading import ReadingLog
 from .text import TextFile, bad, excerpt
 
@@ -12,10 +12,10 @@ _ID, _NUMBER = "[0-9]{1,9}", r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9
 ROW = re.compile(rf"({_ID}(?:\s*,\s*{_ID})*(?![0-9:]))?((?:(?:^|\s+){_ID}:{_NUMBER})*+)")
 
 
-def read_libsvm(file: TextFile, with_features: bool) -> Matrix:
+def read_libsvm(file: TextFile, with_features: bool) -> LabelMatrix:
     """Read a LIBSVM file. Without a header, the labels are known only after its last row."""
     names, log = list[str](), file.log("LIBSVM")
-    return Matrix(names, _rows(file, names, with_features, log), log, lists_tags=True)
+    return LabelMatrix(names, _rows(file, names, with_features, log), log, lists_tags=True)
 
 
 def _rows(

@@ -7,7 +7,7 @@ from typing import Any
 
 from .cells import folded, normal
 from .grid import Grid, Row, text_of
-from .labelled import Matrix
+from .labelled import LabelMatrix
 from .options import Options
 from .reading import ReadingLog
 from .tags import Vocabulary
@@ -61,7 +61,7 @@ def table_of_records(
     return Grid(rows, log, keys)
 
 
-def read_fasttext(file: TextFile) -> Matrix:
+def read_fasttext(file: TextFile) -> LabelMatrix:
     """Read the labels of a fastText file. Its other words are not kept as features."""
     log = file.log("fastText")
 
@@ -71,4 +71,6 @@ def read_fasttext(file: TextFile) -> Matrix:
     known = Vocabulary({tag for found in tags() for tag in found}, log)
     if unlabelled := [at for at, line in file.lines() if not _FASTTEXT_LABEL.search(line)]:
         log.warn_once(unlabelled[0], "a line without __label__ is read as a row with no label")
-    return Matrix(known.names, ((known.labelset(row), {}) for row in tags()), log, lists_tags=True)
+    return LabelMatrix(
+        known.names, ((known.labelset(row), {}) for row in tags()), log, lists_tags=True
+    )

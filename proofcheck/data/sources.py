@@ -18,7 +18,7 @@ from .formats import Format, format_of
 from .from_json import read_json
 from .from_tables import as_matrix
 from .grid import Grid
-from .labelled import Labelled, Matrix, chosen, numbered, pooled
+from .labelled import Labelled, LabelMatrix, chosen, numbered, pooled
 from .layout import Sheet, lay_out
 from .libsvm import read_libsvm
 from .options import LabelSpec, Options
@@ -60,7 +60,7 @@ def read_labels(
     return pooled(as_matrix(table, options, with_features=False))
 
 
-def read_matrix(source: Any, labels: LabelSpec, with_features: bool, **layout: Any) -> Matrix:
+def read_matrix(source: Any, labels: LabelSpec, with_features: bool, **layout: Any) -> LabelMatrix:
     """Read the labels row by row, from any source of `read_labels` that has rows."""
     options = _options(labels, layout)
     source, kind = recognised(source, options)
@@ -121,7 +121,7 @@ def _with_default_key(options: Options, table: Sheet, kind: Format | None) -> Op
     return replace(options, labels=LABELS_KEY) if has_key and options.labels is None else options
 
 
-def _only(matrix: Matrix, labels: Any) -> Matrix:
+def _only(matrix: LabelMatrix, labels: Any) -> LabelMatrix:
     """Keep the chosen labels of a format that names them only after its last row."""
     rows = list(matrix.rows)
     places = chosen(matrix.log.source, matrix.names, labels)

@@ -9,7 +9,7 @@ import numpy as np
 from .arrays import FROM_ZERO, columns_grid
 from .cells import bit_of, normal
 from .grid import Grid, index_of
-from .labelled import Matrix
+from .labelled import LabelMatrix
 from .reading import ReadingLog
 from .tags import Vocabulary
 
@@ -39,7 +39,7 @@ def as_rows(source: Any, is_one_row: bool) -> tuple[Any, dict[str, list[str]]]:
     return source, keys
 
 
-def tag_lists(rows: Any) -> Matrix | None:
+def tag_lists(rows: Any) -> LabelMatrix | None:
     """Return the labels if each row lists names or ids, and None if the rows may be bits."""
     is_listed = isinstance(rows, list | tuple) or (
         isinstance(rows, np.ndarray) and rows.dtype.kind in "OU"
@@ -58,7 +58,9 @@ def tag_lists(rows: Any) -> Matrix | None:
         return None
     log = ReadingLog("the truth", TAG_LISTS, "row")
     known = Vocabulary(found, log)
-    return Matrix(known.names, ((known.labelset(row), {}) for row in tags), log, lists_tags=True)
+    return LabelMatrix(
+        known.names, ((known.labelset(row), {}) for row in tags), log, lists_tags=True
+    )
 
 
 def _is_flat(row: Any) -> bool:

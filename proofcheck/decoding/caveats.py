@@ -6,7 +6,7 @@ import numpy as np
 
 from .losses import Array
 from .objectives import Objective, Over
-from .scoring import Counts, Scoring, counts_of, mean_and_error
+from .scoring import Scoring, Tallies, mean_and_error, tallies_of
 
 _FEWEST_ROWS = 30  # among fewer, the standard error is itself too uncertain
 _STANDARD_ERRORS = 3
@@ -19,7 +19,7 @@ def notes_on_scores(
     notes = list(_warn_if_miscalibrated(objective, truth.shape[1], risk, scoring.losses))
     (predictions := predictions.copy()).resize(truth.shape)
     for over, measure in (Over.ROWS, "samples_f1"), (Over.LABELS, "macro_f1"):
-        counts = counts_of(over, predictions, truth)
+        counts = tallies_of(over, predictions, truth)
         if empty := np.count_nonzero(counts.predicted + counts.relevant == 0):
             without = scoring.measures["decoded"][measure] - empty / len(counts.hits)
             notes.append(
@@ -38,7 +38,7 @@ def _warn_if_miscalibrated(
     if error is None or len(losses) < _FEWEST_ROWS:
         return ()
     # A rare mistake may not occur at all in these rows, and then adds nothing to their spread.
-    right, false_alarm, miss = Counts(*np.array([[0, 0, 0], [0, 1, 0], [0, 0, 1]])).losses(
+    right, false_alarm, miss = Tallies(*np.array([[0, 0, 0], [0, 1, 0], [0, 0, 1]])).losses(
         objective, n
     )
     one_mistake = max(abs(false_alarm - right), abs(miss - right), objective.is_precision)

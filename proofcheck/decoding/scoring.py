@@ -20,7 +20,7 @@ _THRESHOLDS = np.arange(1, 100) / 100
 _NEAREST_HALF_FIRST = np.argsort(np.abs(np.arange(1, 100) - 50), kind="stable")
 
 
-class Counts(NamedTuple):
+class Tallies(NamedTuple):
     """Each array has an entry for each row, or each label, or one for the whole matrix."""
 
     hits: Array
@@ -71,26 +71,28 @@ def losses_by_row(objective: Objective, predictions: Array, truth: Array) -> Arr
     Micro-F1 and macro-F1 have no loss for a row, so they get the jackknife's pseudo-values.
     """
     rows, n = truth.shape
-    counts = counts_of(objective.over, predictions, truth)
+    counts = tallies_of(objective.over, predictions, truth)
     losses = counts.losses(objective, n)
     if objective.over is Over.ROWS:
         return losses
     if objective.over is Over.MATRIX:
-        by_row = counts_of(Over.ROWS, predictions, truth)
-        changes = Counts(*map(np.subtract, counts, by_row)).losses(objective, n) - losses
+        by_row = tallies_of(Over.ROWS, predictions, truth)
+        changes = Tallies(*map(np.subtract, counts, by_row)).losses(objective, n) - losses
     else:
         hits, changes = predictions.multiply(truth), np.zeros(rows)
         kinds = (hits, (1, 1, 1)), (predictions > hits, (0, 1, 0)), (truth > hits, (0, 0, 1))
         for cells, cell in kinds:  # leaving a row out takes one such cell from some labels
-            fewer = Counts(*(count - c * (cells.sum(axis=0) > 0) for count, c in zip(counts, cell)))
+            fewer = Tallies(
+                *(count - c * (cells.sum(axis=0) > 0) for count, c in zip(counts, cell))
+            )
             changes += cells @ (fewer.losses(objective, n) - losses) / n
     return losses.mean() - (rows - 1) * (changes - changes.mean())
 
 
-def counts_of(over: Over, predictions: Array, truth: Array) -> Counts:
+def tallies_of(over: Over, predictions: Array, truth: Array) -> Tallies:
     axis = {Over.ROWS: 1, Over.LABELS: 0, Over.MATRIX: None}[over]
     matrices = predictions.multiply(truth), predictions, truth
-    return Counts(*(np.ravel(matrix.sum(axis=axis)) for matrix in matrices))
+    return Tallies(*(np.ravel(matrix.sum(axis=axis)) for matrix in matrices))
 
 
 def mean_and_error(values: Array) -> tuple[float, float | None]:
@@ -100,7 +102,7 @@ def mean_and_error(values: Array) -> tuple[float, float | None]:
 
 def _usual_measures(predictions: Array, truth: Array) -> dict[str, float]:
     """Return the measures as scikit-learn gives them with `zero_division=1`."""
-    counts = {over: counts_of(over, predictions, truth) for over in Over}
+    counts = {over: tallies_of(over, predictions, truth) for over in Over}
     hits, predicted, relevant = (int(total[0]) for total in counts[Over.MATRIX])
 
     def mean(objective: Objective) -> float:
@@ -132,7 +134,7 @@ def _best_threshold(objective: Objective, chances: Array, truth: Array, clock: C
     """Lower the threshold step by step. Of equally good ones, return the nearest to 1/2."""
     passed = np.searchsorted(_THRESHOLDS, chances.data).astype(np.uint8)  # by each probability
     levels = sparse.csr_array((passed, chances.indices, chances.indptr), chances.shape)
-    counts = counts_of(objective.over, sparse.csr_array(truth.shape, dtype=bool), truth)
+    counts = tallies_of(objective.over, sparse.csr_array(truth.shape, dtype=bool), truth)
     new_hits = _units_by_level(objective.over, levels.multiply(truth))
     new_predictions = _units_by_level(objective.over, levels)
     means = np.empty(len(_THRESHOLDS))

@@ -11,7 +11,7 @@ from proofcheck.kernel.expression import Call, Expression
 from .trees import ZERO, call, negated, product
 
 
-class Level(IntEnum):
+class Precedence(IntEnum):
     """How tightly a printed part holds together."""
 
     SUM = 1
@@ -20,18 +20,18 @@ class Level(IntEnum):
     ATOM = 4
 
 
-SUM, PRODUCT, POWER, ATOM = Level
+SUM, PRODUCT, POWER, ATOM = Precedence
 
 
 class Layout(NamedTuple):
     """An argument gets brackets if its own level is below the one that its place needs."""
 
     fill: Callable[..., str]
-    level: Level
-    needs: tuple[Level, ...]
+    level: Precedence
+    needs: tuple[Precedence, ...]
 
 
-def layout(pattern: str, level: Level, *needs: Level) -> Layout:
+def layout(pattern: str, level: Precedence, *needs: Precedence) -> Layout:
     """Return the layout whose pattern has %s in the place of each argument."""
     return Layout(lambda *parts: pattern % parts, level, needs)
 
@@ -40,13 +40,13 @@ def layout(pattern: str, level: Level, *needs: Level) -> Layout:
 class Notation:
     layouts: Mapping[str, Layout]  # by operation; "()" lays out brackets
     function: Callable[[str, int], Layout]  # for any other name, by its number of arguments
-    leaf: Callable[[Fraction | str], tuple[str, Level]]
+    leaf: Callable[[Fraction | str], tuple[str, Precedence]]
     prepared: Callable[[Expression], Expression]
 
     def __call__(self, formula: Expression) -> str:
         return self._part(self.prepared(formula), SUM)
 
-    def _part(self, formula: Expression, needed: Level) -> str:
+    def _part(self, formula: Expression, needed: Precedence) -> str:
         if isinstance(formula, Call):
             name, arguments = formula
             fill, level, needs = self.layouts.get(name) or self.function(name, len(arguments))

@@ -14,7 +14,7 @@ KINDS = {
 
 
 @dataclass(frozen=True)
-class Error:
+class ErrorBound:
     kind: str
     level: Level
 
@@ -26,13 +26,13 @@ class Error:
         return KINDS[self.kind].format(self.level)
 
 
-def as_error(error: "str | Error") -> Error:
+def as_error(error: "str | ErrorBound") -> ErrorBound:
     """Parse an error from text such as `marginal:1/10`."""
-    if isinstance(error, Error):
+    if isinstance(error, ErrorBound):
         return error
     kind, _, level = (part.strip() for part in tidy(error).partition(":"))
     if not level:
         raise InputError(f"an error is written marginal:D or tv:D, as in tv:1/10; got {error!r}")
     if kind not in KINDS:
         raise unknown_name("kind of error", kind, KINDS)
-    return Error(kind, as_level(level))
+    return ErrorBound(kind, as_level(level))

@@ -15,7 +15,7 @@ from .arithmetic import UNBOUNDED, bound_at, level_at
 from .assumptions import INDEPENDENT, Assumption, Given, as_assumptions
 from .conventions import RATIO, TIES, TIES_GIVEN
 from .distribution import Distribution
-from .estimates import Error, as_error
+from .estimates import ErrorBound, as_error
 from .evaluation import paired, require_labels_for, satisfies
 from .loss import Loss
 from .losses import LossLike, warn_of_zero_over_zero
@@ -40,7 +40,7 @@ class Setting:
     rule: Rule
     loss: Loss
     given: tuple[Assumption, ...] = ()
-    error: Error | None = None
+    error: ErrorBound | None = None
     ratio: bool = False
 
     def at(self, n: int) -> "Question":
@@ -280,7 +280,7 @@ def pose(
     loss: LossLike,
     n: int,
     given: Given = (),
-    error: str | Error | None = None,
+    error: str | ErrorBound | None = None,
     ratio: bool = False,
 ) -> Question:
     """Return the question that these arguments name, or raise the reason why there is none."""
@@ -292,7 +292,7 @@ def setting_of(
     rule: RuleLike,
     loss: LossLike,
     given: Given = (),
-    error: str | Error | None = None,
+    error: str | ErrorBound | None = None,
     ratio: bool = False,
     *,
     probed_at: int = 2,

@@ -58,7 +58,7 @@ def fixed_line(count: int) -> Line:
 
 
 Shape = tuple[Line, ...]  # the sizes of b, e, m and z
-Counts = tuple[Line, ...]  # of the relevant labels in each group that is not empty
+RelevantCounts = tuple[Line, ...]  # of the relevant labels in each group that is not empty
 
 
 class Candidates(NamedTuple):
@@ -219,7 +219,7 @@ def generalised(shape: Shape, found: Approach, step: int, clock: Clock) -> Candi
     question = found.region.question
     sizes = [size for size in shape if size.at(question.n)]
 
-    def lifted(cell: int) -> Counts:
+    def lifted(cell: int) -> RelevantCounts:
         return tuple(
             fixed_line(count)
             if 2 * count <= size.at(question.n)
@@ -256,7 +256,9 @@ def generalised(shape: Shape, found: Approach, step: int, clock: Clock) -> Candi
     return None
 
 
-def best_masses(region: Region, atoms: Sequence[Counts], votes: list[Fraction]) -> list[Fraction]:
+def best_masses(
+    region: Region, atoms: Sequence[RelevantCounts], votes: list[Fraction]
+) -> list[Fraction]:
     """Return the best masses on these atoms, followed by their regret or ratio."""
     question = region.question
     best, rate = list[Fraction](), Fraction(0 if question.ratio else 1)
@@ -274,7 +276,7 @@ def best_masses(region: Region, atoms: Sequence[Counts], votes: list[Fraction]) 
 
 
 def _masses_at_rate(
-    region: Region, atoms: Sequence[Counts], votes: list[Fraction]
+    region: Region, atoms: Sequence[RelevantCounts], votes: list[Fraction]
 ) -> tuple[list[Fraction], Point] | None:
     """Return the best masses on these atoms, and their point. Earlier atoms get most in a tie."""
     space, n = region.space, region.question.n

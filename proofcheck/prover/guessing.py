@@ -16,7 +16,7 @@ from proofcheck.kernel.expression import STRICT, Expression, parse
 from proofcheck.model.arithmetic import Formula, Number, bound_at, exact
 
 MAX_DEGREE = 4
-Bounds = Mapping[int, tuple[Fraction, Fraction | None]]
+BoundsBySize = Mapping[int, tuple[Fraction, Fraction | None]]
 Points = Sequence[tuple[int, Fraction]]
 
 
@@ -91,7 +91,7 @@ def _with_floor(formulas: Sequence[str]) -> str | None:
     return None
 
 
-def guess_with_exceptions(bounds: Bounds) -> tuple[str, int] | None:
+def guess_with_exceptions(bounds: BoundsBySize) -> tuple[str, int] | None:
     """Return a guess and the n from which it fits. It may miss the smaller half of the sizes."""
     sizes = sorted(bounds)
     for first in sizes[: len(sizes) // 2 + 1]:
@@ -100,7 +100,7 @@ def guess_with_exceptions(bounds: Bounds) -> tuple[str, int] | None:
     return None
 
 
-def guess_within(bounds: Bounds) -> str | None:
+def guess_within(bounds: BoundsBySize) -> str | None:
     """Return a guess that fits the exact values, and lies within the bounds at every other n."""
     if any(math.inf in pair for pair in bounds.values()):
         return None

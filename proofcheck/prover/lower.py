@@ -23,7 +23,7 @@ from proofcheck.worstcase.result import WorstCase
 from .families import LARGE, Candidates, find_families
 from .splitting import Stuck, find_splits
 
-Witness = dict[str, Any]  # in the kernel's format
+WitnessJson = dict[str, Any]  # in the kernel's format
 PADDED_FROM = 5  # labels; the solver's witness for so many may be better than any family
 
 
@@ -33,7 +33,7 @@ class LowerBound:
 
     formula: str
     start: int
-    witnesses: list[Witness]
+    witnesses: list[WitnessJson]
     tie_free_from: int | None
 
     @property
@@ -61,7 +61,7 @@ class LowerBound:
             return True
         return False
 
-    def witnesses_from(self, start: int) -> list[Witness]:
+    def witnesses_from(self, start: int) -> list[WitnessJson]:
         """Return the witnesses that the sizes from `start` on need, each from its first such n."""
         needed = []
         for witness in self.witnesses:
@@ -141,7 +141,7 @@ class _Checker:
     formula: str
     clock: Clock
 
-    def for_large_n(self, family: Candidates, least: int) -> tuple[Witness, bool]:
+    def for_large_n(self, family: Candidates, least: int) -> tuple[WitnessJson, bool]:
         """Return the family from its earliest start, and whether it is free of ties."""
         starts = [n for n in range(least, least + LARGE) if n % family.step == family.remainder]
         for tie_free in True, False:
@@ -152,8 +152,8 @@ class _Checker:
         raise Stuck(f"the witnesses for {self.formula} are not seen to be valid for every large n")
 
     def for_one_n(
-        self, variants: Iterable[Witness], n: int, solved: Callable[[int], WorstCase | None]
-    ) -> tuple[Witness, bool] | None:
+        self, variants: Iterable[WitnessJson], n: int, solved: Callable[[int], WorstCase | None]
+    ) -> tuple[WitnessJson, bool] | None:
         listed = list(variants)
         for tie_free in True, False:
             for variant in _then_the_solvers(listed, solved, n):
@@ -161,7 +161,9 @@ class _Checker:
                     return witness, tie_free
         return None
 
-    def _accepted(self, variant: Witness, start: int, step: int, tie_free: bool) -> Witness | None:
+    def _accepted(
+        self, variant: WitnessJson, start: int, step: int, tie_free: bool
+    ) -> WitnessJson | None:
         witness = {"from": start, "step": step, **variant}
         with suppress(Rejected, Stuck):
             family = certificate.family(witness)
@@ -177,8 +179,8 @@ class _Checker:
 
 
 def _then_the_solvers(
-    variants: list[Witness], solved: Callable[[int], WorstCase | None], n: int
-) -> Iterator[Witness]:
+    variants: list[WitnessJson], solved: Callable[[int], WorstCase | None], n: int
+) -> Iterator[WitnessJson]:
     yield from variants
     if (worst := solved(n)) and worst.certificate:
         found = read(worst.certificate)

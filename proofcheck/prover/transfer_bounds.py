@@ -14,7 +14,7 @@ from proofcheck.kernel.names import Topic
 from proofcheck.kernel.verdict import AlongSegments, Evidence, RegretStatement
 from proofcheck.model.arithmetic import Number
 from proofcheck.model.assumptions import Given
-from proofcheck.model.estimates import Error
+from proofcheck.model.estimates import ErrorBound
 from proofcheck.model.losses import LossLike
 from proofcheck.model.question import Question
 from proofcheck.notebook import ShownInNotebook
@@ -25,7 +25,7 @@ from proofcheck.worstcase.result import WorstCase
 from proofcheck.worstcase.supremum import certify
 
 from .evidence import at_values
-from .parameters.cases import cases_of
+from .parameters.branches import branches_of
 from .parameters.proving import RangeProver
 from .parameters.reading import formula_on
 from .prover import SOLVED_UP_TO
@@ -160,7 +160,7 @@ class _Claim:
     def _along_segments(self, found: Transfer) -> Iterator[Evidence]:
         """Yield the function with cuts at its corners and the bound's, and then with finer ones."""
         fact, at = verified(str(found.certificate)), {"n": Fraction(found.n)}
-        kinks = [x for case in cases_of(self.span, self.bound) for x in case.comparisons]
+        kinks = [x for case in branches_of(self.span, self.bound) for x in case.comparisons]
         cuts = {x for segment in fact.segments for x in (segment.start, segment.end)}
         with suppress(Rejected):
             inner = {self.span.value(cut, at) for cut in self.span.cuts(kinks)["d"]}
@@ -185,7 +185,9 @@ class _Claim:
         if not excesses or excesses[level := max(excesses, key=excesses.__getitem__)] <= 0:
             return None
         bound = self.span.value(self.bound, {"n": Fraction(question.n), "d": level})
-        worst = certify(replace(question, error=Error("regret", level)), self.clock, bound=bound)
+        worst = certify(
+            replace(question, error=ErrorBound("regret", level)), self.clock, bound=bound
+        )
         statement = RegretStatement(self.span.topic, "<=", self.bound, question.n)
         evidence = at_values(statement.topic, {"d": level}, worst)
         if judged(replace(statement, rounding=worst.rounding), evidence).verdict != Verdict.REFUTED:

@@ -9,7 +9,7 @@ from typing import Any
 from proofcheck.errors import InputError, LimitError
 from proofcheck.kernel.surrogates.problem import SAME
 from proofcheck.model.assumptions import Given
-from proofcheck.model.estimates import Error
+from proofcheck.model.estimates import ErrorBound
 from proofcheck.model.losses import LossLike, as_loss
 from proofcheck.model.outputs import SETS
 from proofcheck.model.question import Question, pose
@@ -108,7 +108,9 @@ def transferred(question: Question, levels: Sequence[Fraction], clock: Clock) ->
         conventions=tuple(dict.fromkeys(x for loss in question.losses for x in loss.conventions)),
     )
     if levels:
-        questions = {level: replace(question, error=Error("regret", level)) for level in levels}
+        questions = {
+            level: replace(question, error=ErrorBound("regret", level)) for level in levels
+        }
         return replace(outline, values={x: certify(asked, clock) for x, asked in questions.items()})
     question.check_losses()
     certificate = transfer_certificate(question, clock)

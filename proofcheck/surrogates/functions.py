@@ -20,7 +20,7 @@ from .results import Calibration
 _MINIMISES = {"br": "hamming", "mode": "subset", "gfm": "f1"}
 
 
-class Report(NamedTuple):
+class EmbeddedOutput(NamedTuple):
     """These scores are the only best vertex on some distribution, up to equal values."""
 
     scores: Vector
@@ -72,7 +72,7 @@ def whole_function(question: SurrogateQuestion, clock: Clock) -> tuple[str, Any]
     return (text := Solver(question, clock).whole()), verified(text).segments
 
 
-def embedded_loss(question: SurrogateQuestion) -> Iterator[Report]:
+def embedded_loss(question: SurrogateQuestion) -> Iterator[EmbeddedOutput]:
     """Yield the finite loss that the surrogate embeds: the vertices that cannot be left out."""
     problem, zero, one = question.problem, Fraction(0), Fraction(1)
     options = problem.options
@@ -84,4 +84,4 @@ def embedded_loss(question: SurrogateQuestion) -> Iterator[Report]:
             found = (u for u, values, _ in options if values == own)
             scores = min(found, key=lambda u: sum(map(abs, u)), default=())
             outputs = tuple(h for u, values, h in options if (u, values) == (scores, own))
-            yield Report(scores, outputs, dict(zip(problem.outcomes, own)))
+            yield EmbeddedOutput(scores, outputs, dict(zip(problem.outcomes, own)))

@@ -18,7 +18,7 @@ MAX_OUTPUTS = 250
 
 
 @dataclass(frozen=True)
-class Matrix:
+class LossMatrix:
     name: str
     outcomes: tuple[str, ...]
     rows: dict[str, dict[str, Fraction]]  # by output, and then by outcome
@@ -35,7 +35,7 @@ def is_matrix(name: Any) -> bool:
     return isinstance(name, str | Path) and suffix(Path(str(name).strip())) in (".csv", ".tsv")
 
 
-def read_matrix(name: str | Path, encoding: str | None = None) -> Matrix:
+def read_loss_matrix(name: str | Path, encoding: str | None = None) -> LossMatrix:
     file = TextFile(path := Path(str(name).strip()), encoding)
     if not any(file.lines()):
         raise InputError(f"{path} is empty; a loss matrix has a header, and a row for each output")
@@ -67,4 +67,4 @@ def read_matrix(name: str | Path, encoding: str | None = None) -> Matrix:
         except InputError as error:
             raise bad(file, line, str(error)) from None
     stem = re.sub(r"[^\w-]", "_", path.name.partition(".")[0])
-    return Matrix(f"{stem}.csv", outcomes, rows)
+    return LossMatrix(f"{stem}.csv", outcomes, rows)

@@ -12,7 +12,7 @@ from proofcheck.model.outputs import RANKINGS
 from proofcheck.model.own.function import UserFunction
 from proofcheck.model.registry import is_own
 
-from .matrices import Matrix, is_matrix, read_matrix
+from .matrices import LossMatrix, is_matrix, read_loss_matrix
 
 NameOrFunction = str | Callable[..., Any]
 # The largest n for each built-in surrogate. Those that end in a colon take a loss.
@@ -75,7 +75,7 @@ def as_link(name: NameOrFunction) -> Any:
 
 def as_target(name: NameOrFunction, outputs: Any, encoding: str | None) -> Any:
     if is_matrix(name):
-        return read_matrix(str(name), encoding)
+        return read_loss_matrix(str(name), encoding)
     if not has_other_outputs(name):
         return as_loss(name, outputs)
     if not (cost := re.fullmatch("abstain *:(.+)", tidy(str(name)))) or exact(cost[1]) < 0:
@@ -86,7 +86,7 @@ def as_target(name: NameOrFunction, outputs: Any, encoding: str | None) -> Any:
 def usual_link(surrogate: Any, loss: Any) -> str:
     if getattr(loss, "outputs", None) == RANKINGS:
         return "sort"
-    has_classes = isinstance(loss, Matrix) and not loss.labels
+    has_classes = isinstance(loss, LossMatrix) and not loss.labels
     if has_classes or surrogate in FOR_ONE_LABEL or str(surrogate).startswith("structured"):
         return "argmax"
     return "band:1/2" if isinstance(loss, str) else "sign"

@@ -14,13 +14,13 @@ from proofcheck.kernel.surrogates.vertices import dot
 from proofcheck.progress import Clock
 from proofcheck.worstcase.envelope import Corner, Piece, slope_of, upper_envelope
 
-from .programs import Constraints, Optimum
+from .programs import Constraints, Maximum
 from .question import SurrogateQuestion, as_input
 
 ZERO = Fraction(0)
 
 
-class _Case:
+class _CaseFunction:
     """One case's regret as a function of the level D. It is concave from `start` on."""
 
     def __init__(self, problem: Problem, case: Case) -> None:
@@ -33,15 +33,15 @@ class _Case:
         self.start, self.ray = None if first.value is None else -first.value, first.multipliers
         self.at, self.tangent = cache(self._at), cache(self._tangent)
 
-    def _noted(self, found: Optimum) -> Optimum:
+    def _noted(self, found: Maximum) -> Maximum:
         self.lines += [] if found.multipliers in self.lines else [found.multipliers]
         return found
 
-    def _at(self, level: Fraction) -> Optimum:
+    def _at(self, level: Fraction) -> Maximum:
         rows = [tuple(x + level * y for x in row) for row, y in zip(self.rows, self.loosened)]
         return self._noted(Constraints(rows, len(self.objective)).maximum(self.objective))
 
-    def _tangent(self, slope: Fraction) -> Optimum:
+    def _tangent(self, slope: Fraction) -> Maximum:
         """Return the largest regret less slope·D. The point's last entry is that D."""
         return self._noted(self.with_level.maximum((*self.objective, -slope)))
 
@@ -91,11 +91,11 @@ class Solver:
         self.question, self.problem, self.clock = question, question.problem, clock
         clock.report(f"n = {question.n}: listing the vertices", 0, 0)
         listed = clock.every(as_input(self.problem.cases), f"n = {question.n}: starting each case")
-        self.cases = [_Case(self.problem, case) for case in listed]
+        self.cases = [_CaseFunction(self.problem, case) for case in listed]
         if all(case.start is None for case in self.cases):
             raise InputError(f"no distribution meets the assumptions at n = {question.n}")
 
-    def _each(self, task: str) -> Iterator[_Case]:
+    def _each(self, task: str) -> Iterator[_CaseFunction]:
         each = self.clock.every(self.cases, f"n = {self.question.n}: {task}")
         return (case for case in each if case.start is not None)
 
@@ -127,7 +127,7 @@ class Solver:
         constant, tight = self._constant()
         return self._certificate(segments, [witness, witness, *tight], constant=constant)
 
-    def _untied(self, case: _Case, level: Fraction) -> Witness:
+    def _untied(self, case: _CaseFunction, level: Fraction) -> Witness:
         """Return a case's witness, if possible with scores as good that need no tie in the link."""
         problem, masses = self.problem, case.at(level).point
         witness = case.witness(masses)
@@ -160,7 +160,7 @@ class Solver:
     def whole(self) -> str:
         """Return the certificate of the whole function, up to a level that no regret reaches."""
         values = [x for report in self.problem.reports for x in report]
-        far, pieces = max(values) - min(values) + 1, list[Piece[_Case]]()
+        far, pieces = max(values) - min(values) + 1, list[Piece[_CaseFunction]]()
         for case in self._each("following each case"):
             left, right = ((level, case.value(level)) for level in (case.start or ZERO, far))
             corners = pairwise([left, *case.corners(left, right), right])

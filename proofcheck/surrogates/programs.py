@@ -12,7 +12,7 @@ from proofcheck.worstcase.lp.highs import propose
 from proofcheck.worstcase.lp.simplex import maximise
 
 
-class Optimum(NamedTuple):
+class Maximum(NamedTuple):
     """If `value` is None, nothing is feasible. `point` has the masses, and then any other entry."""
 
     value: Fraction | None
@@ -38,13 +38,13 @@ class Constraints:
             np.array(objective, dtype=float), self.floats, self.outcomes, np.arange(self.outcomes)
         )
 
-    def maximum(self, objective: Vector) -> Optimum:
+    def maximum(self, objective: Vector) -> Maximum:
         start, (c, scale), width = self.estimate(objective), _whole(objective), len(objective)
         total = np.array([int(k < self.outcomes) for k in range(width)], dtype=object)
         value, point, weights = maximise(
             np.array(c, dtype=object), self.exact, total, start.basic_columns, start.tight_rows
         )
-        return Optimum(
+        return Maximum(
             None if value is None else value / scale,
             tuple(point.get(k, Fraction(0)) for k in range(width)),
             {row: weight * self.scales[row] / scale for row, weight in weights.items()},

@@ -20,7 +20,7 @@ from proofcheck.model.evaluation import require_labels_for
 from proofcheck.model.outputs import RANKINGS, SETS, all_labellings, spelt
 from proofcheck.model.own.function import UserFunction
 
-from .matrices import Matrix
+from .matrices import LossMatrix
 from .names import (
     SURROGATES,
     NameOrFunction,
@@ -99,7 +99,7 @@ class SurrogateSetting:
         target = as_target(loss, outputs, encoding)
         if link == SAME:
             source = as_target(surrogate, getattr(target, "outputs", SETS), encoding)
-            has_a_table = isinstance(source, Matrix) or getattr(source, "is_tabled", False)
+            has_a_table = isinstance(source, LossMatrix) or getattr(source, "is_tabled", False)
             if has_a_table and source.name == getattr(target, "name", None):
                 source = replace(source, name=f"first-{source.name}")  # each has its own table
         else:
@@ -112,8 +112,8 @@ class SurrogateSetting:
         return {key: getattr(x, "name", x) for key, x in parts.items()}
 
     @property
-    def matrix(self) -> Matrix | None:
-        return next((x for x in (self.loss, self.surrogate) if isinstance(x, Matrix)), None)
+    def matrix(self) -> LossMatrix | None:
+        return next((x for x in (self.loss, self.surrogate) if isinstance(x, LossMatrix)), None)
 
     def sizes(self, asked: Sequence[int]) -> list[int]:
         """Return the sizes that were asked for. A matrix has its own."""
@@ -130,7 +130,7 @@ class SurrogateSetting:
     def max_n(self) -> int:
         family, colon, _ = self.names["surrogate"].partition(":")
         if self.link == SAME:
-            limit = 10**6 if isinstance(self.surrogate, Matrix) else MAX_N_SURROGATE - 1
+            limit = 10**6 if isinstance(self.surrogate, LossMatrix) else MAX_N_SURROGATE - 1
         else:
             limit = SURROGATES.get(family, SURROGATES.get(family + colon, MAX_N_OWN))
         abstains = any(str(x).startswith("abstain:") for x in (self.surrogate, self.loss))
@@ -204,7 +204,7 @@ class SurrogateSetting:
 def _tables(loss: Any, outcomes: dict[str, Any], n: int) -> dict[str, Any]:
     if isinstance(loss, str):
         return {}
-    if isinstance(loss, Matrix):
+    if isinstance(loss, LossMatrix):
         if set(loss.outcomes) != set(outcomes):
             odd = min(set(loss.outcomes) ^ set(outcomes))
             raise InputError(

@@ -28,7 +28,7 @@ RELEVANT = {group: f"y({group.upper()})" for group in SIZES}
 Test = tuple[Expression, bool]  # a formula in the sizes, and whether it is at least 0
 
 
-class Case(NamedTuple):
+class RegionalWeights(NamedTuple):
     """These weights, by margin, apply where all the tests of one of the regions hold."""
 
     regions: list[tuple[Test, ...]]
@@ -80,12 +80,12 @@ class Pointwise:
     def margin(self, name: str) -> Expression:
         return from_sympy(_simple(self.subject.margins(self._groups)[name]()))
 
-    def cases(self) -> list[Case]:
+    def cases(self) -> list[RegionalWeights]:
         """Return the cases of the sizes. Regions that share their weights are one case."""
         alike: dict[Any, list[tuple[Test, ...]]] = {}
         for tests, weights in self._regions(self.proof.weights, ()):
             alike.setdefault(tuple(weights.items()), []).append(tests)
-        return [Case(regions, dict(weights)) for weights, regions in alike.items()]
+        return [RegionalWeights(regions, dict(weights)) for weights, regions in alike.items()]
 
     def _shortened(self, weight: Expression) -> Expression:
         """Return the weight, or the same in fewer letters, from what is known of the sizes."""

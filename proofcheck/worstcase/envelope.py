@@ -9,25 +9,25 @@ from proofcheck.kernel.one_n.certificate import Segment
 from proofcheck.progress import Clock
 
 Corner = tuple[Fraction, Fraction]  # a level and a value
-Case = TypeVar("Case")
+Owner = TypeVar("Owner")
 
 
 def slope_of(left: Corner, right: Corner) -> Fraction:
     return (right[1] - left[1]) / (right[0] - left[0])
 
 
-class Piece(NamedTuple, Generic[Case]):
+class Piece(NamedTuple, Generic[Owner]):
     """A straight part of one case's function."""
 
     left: Corner
     end: Fraction
     slope: Fraction
-    case: Case
+    case: Owner
 
     def at(self, level: Fraction) -> Fraction:
         return self.left[1] + self.slope * (level - self.left[0])
 
-    def overtaken_by(self, other: "Piece[Case]", level: Fraction) -> Fraction:
+    def overtaken_by(self, other: "Piece[Owner]", level: Fraction) -> Fraction:
         """Return the first level, from this one on, past which the other is higher, or the end."""
         first = max(level, other.left[0])
         lead, gain = self.at(first) - other.at(first), other.slope - self.slope
@@ -36,8 +36,8 @@ class Piece(NamedTuple, Generic[Case]):
 
 
 def upper_envelope(
-    pieces: Sequence[Piece[Case]], last: Fraction, clock: Clock, task: str
-) -> Iterator[tuple[Segment, Case]]:
+    pieces: Sequence[Piece[Owner]], last: Fraction, clock: Clock, task: str
+) -> Iterator[tuple[Segment, Owner]]:
     level = Fraction(0)
     for _ in clock.every(count(), task):
         if level >= last:

@@ -26,7 +26,7 @@ from .lp.space import SLACK
 _RANGE = "range"  # the constraint that keeps D within its interval
 
 
-class _Case:
+class _CaseFunction:
     """The function of one case. It has no value below `start`, and none at all if that is None."""
 
     def __init__(self, region: Region, far: Fraction) -> None:
@@ -91,7 +91,7 @@ def transfer_certificate(question: Question, clock: Clock) -> str:
     least, most = question.rule.losses[0].extremes(question.n)
     last, task = most - least or Fraction(1), f"n = {question.n}: following each case"
     each = clock.every(list(question.cases()), f"n = {question.n}: finding where each case starts")
-    cases = [_Case(Region(question, case, symmetry), last) for case in each]
+    cases = [_CaseFunction(Region(question, case, symmetry), last) for case in each]
     if not (starts := [case.start for case in cases if case.start is not None]):
         raise unsatisfiable(question)
     last *= 2 if last in starts else 1  # so that a jump at the very end is seen

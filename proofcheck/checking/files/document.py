@@ -28,7 +28,7 @@ from proofcheck.model.rules.own import Own
 from proofcheck.prover.parameters.reading import letters_in
 from proofcheck.surrogates.matrices import is_matrix
 
-from .table import Mistake, Table
+from .table import KeyTable, Mistake
 
 _SOURCE_KEYS = ("key", "title", "authors", "year", "venue", "url", "version")
 _CLAIM_KEYS = ("id", "title", "notes", "sizes")
@@ -48,7 +48,7 @@ _REGRET_KEYS = ("rule", "loss", *_REPAIRABLE, "splits", "repair")
 
 
 def claims_of_user(document: Any, file: str) -> list[Claim]:
-    top = Table(document, ())
+    top = KeyTable(document, ())
     top.require_keys(["source", "claim"])
     source = source_of(document, file)
     return [claim.published_in(source) for claim in _distinct(map(claim_of, _entries(top)))]
@@ -56,7 +56,7 @@ def claims_of_user(document: Any, file: str) -> list[Claim]:
 
 def claims_of_paper(document: Any, remarks: Mapping[str, Remarker]) -> list[Claim]:
     """Read a file of the catalogue. It has no [source] table, and its claims may have formulas."""
-    top = Table(document, ())
+    top = KeyTable(document, ())
     top.require_keys(["claim"])
     entries = _entries(top)
     if unused := set(remarks) - {entry.get("id", str, "") for entry in entries}:
@@ -67,7 +67,7 @@ def claims_of_paper(document: Any, remarks: Mapping[str, Remarker]) -> list[Clai
 def source_of(document: Mapping[str, Any], file: str) -> Source:
     if "source" not in document:
         raise Mistake((), "it needs a [source] table with a key and a title")
-    table = Table(document["source"], ("source",))
+    table = KeyTable(document["source"], ("source",))
     table.require_keys(_SOURCE_KEYS, needed=["key", "title"])
     key, url = _name(table, "key"), table.get("url", str, "")
     if files("proofcheck").joinpath("papers", key.lower(), "__init__.py").is_file():
@@ -86,12 +86,12 @@ def source_of(document: Mapping[str, Any], file: str) -> Source:
     )
 
 
-def _entries(top: Table) -> list[Table]:
+def _entries(top: KeyTable) -> list[KeyTable]:
     if type(entries := top.values.get("claim", [])) is not list:
         raise Mistake(("claim",), "each claim starts with [[claim]], in double brackets")
     if not entries:
         raise Mistake((), "it has no [[claim]]")
-    return [Table(entry, ("claim", place)) for place, entry in enumerate(entries)]
+    return [KeyTable(entry, ("claim", place)) for place, entry in enumerate(entries)]
 
 
 def _distinct(claims: Iterable[Claim]) -> list[Claim]:
@@ -102,7 +102,7 @@ def _distinct(claims: Iterable[Claim]) -> list[Claim]:
     return list(by_id.values())
 
 
-def claim_of(entry: Table, remarks: Mapping[str, Remarker] | None = None) -> Claim:
+def claim_of(entry: KeyTable, remarks: Mapping[str, Remarker] | None = None) -> Claim:
     """Read one entry. A user's has `remarks` None, and may not print an unchecked formula."""
     common = _CLAIM_KEYS if remarks is None else (*_CLAIM_KEYS, "formula")
     statement, id = _statement(entry, common), _name(entry, "id")
@@ -119,7 +119,7 @@ def claim_of(entry: Table, remarks: Mapping[str, Remarker] | None = None) -> Cla
     return entry.accepted_by(lambda claim: claim.sizes_for(None), "sizes", claim)
 
 
-def _statement(entry: Table, common: tuple[str, ...]) -> Statement:
+def _statement(entry: KeyTable, common: tuple[str, ...]) -> Statement:
     if "pointwise" in entry:
         entry.require_keys([*common, "pointwise"], needed=["id"])
         with entry.blaming("pointwise"):
@@ -138,7 +138,7 @@ def _statement(entry: Table, common: tuple[str, ...]) -> Statement:
     return _regret(entry)
 
 
-def _consistent(entry: Table, common: tuple[str, ...]) -> Consistent:
+def _consistent(entry: KeyTable, common: tuple[str, ...]) -> Consistent:
     keys = "surrogate", "loss", "consistent", "link", "given", "from"
     entry.require_keys([*common, *keys], needed=["id", *keys[:3]])
     names = {key: entry.get(key, str, "") for key in ("surrogate", "loss", "link")}
@@ -155,7 +155,7 @@ def _consistent(entry: Table, common: tuple[str, ...]) -> Consistent:
         )
 
 
-def _regret(entry: Table) -> Regret | RangedRegret:
+def _regret(entry: KeyTable) -> Regret | RangedRegret:
     relation = entry.accepted_by(require_relation, "relation", tidy(entry.get("relation", str, "")))
     bound = entry.values["bound"]
     bound = str(bound) if type(bound) is int else entry.get("bound", str, "")
@@ -184,17 +184,17 @@ def _regret(entry: Table) -> Regret | RangedRegret:
         )
 
 
-def _repair(entry: Table) -> Repair:
+def _repair(entry: KeyTable) -> Repair:
     """Return the entry's statement, with the repair's keys in place of its own."""
-    changes = Table(entry.values["repair"], (*entry.place, "repair"))
+    changes = KeyTable(entry.values["repair"], (*entry.place, "repair"))
     general = [key for key in ("rule", "loss") if _generalises(changes.values.get(key), entry, key)]
     changes.require_keys(["kind", *_REPAIRABLE, *general], needed=["kind"])
     if (kind := changes.get("kind", str, "")) not in get_args(Kind):
         raise Mistake((*changes.place, "kind"), str(unknown_name("kind", kind, get_args(Kind))))
-    return Repair(cast(Kind, kind), _regret(Table(entry.values | changes.values, changes.place)))
+    return Repair(cast(Kind, kind), _regret(KeyTable(entry.values | changes.values, changes.place)))
 
 
-def _generalises(name: Any, entry: Table, key: str) -> bool:
+def _generalises(name: Any, entry: KeyTable, key: str) -> bool:
     """Return whether a repair's rule or loss is the entry's own, with letters for its numbers."""
     if not letters_in(name) or not isinstance(first := entry.values[key], str):
         return False
@@ -207,7 +207,7 @@ def is_code(value: Any) -> bool:
     return isfunction(value) or isinstance(value, Own | OwnLoss)
 
 
-def _name_or_function(entry: Table, key: str, parse: Callable[[str], Any]) -> Any:
+def _name_or_function(entry: KeyTable, key: str, parse: Callable[[str], Any]) -> Any:
     if is_code(entry.values[key]):
         return entry.values[key]
     with entry.blaming(key):
@@ -219,17 +219,17 @@ def _name_or_function(entry: Table, key: str, parse: Callable[[str], Any]) -> An
     return entry.accepted_by(parse, key, name)
 
 
-def _given(entry: Table) -> tuple[str, ...]:
+def _given(entry: KeyTable) -> tuple[str, ...]:
     return entry.accepted_by(as_assumptions, "given", entry.list_of("given", str))
 
 
-def _start(entry: Table) -> int:
+def _start(entry: KeyTable) -> int:
     if (start := entry.get("from", int, 2)) < 2:
         raise Mistake((*entry.place, "from"), f"a claim starts at n = 2 or later; got {start}")
     return start
 
 
-def _name(table: Table, key: str) -> str:
+def _name(table: KeyTable, key: str) -> str:
     """Return a key's value, which must be fit to be part of a file's name."""
     if not re.fullmatch(r"[a-zA-Z0-9][a-zA-Z0-9._-]{0,63}", name := table.get(key, str, "")):
         raise Mistake(

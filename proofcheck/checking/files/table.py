@@ -18,7 +18,7 @@ class Mistake(InputError):
         self.place = place
 
 
-class Table:
+class KeyTable:
     def __init__(self, values: Any, place: Place) -> None:
         if type(values) is not dict:
             raise Mistake(place, f"expected a table of keys and values; got {values!r:.60}")

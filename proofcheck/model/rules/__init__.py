@@ -20,7 +20,7 @@ from proofcheck.model.rule import Rule
 from .best import Beam, BestTop, BlockModes, Mode, Optimal, optimal_for
 from .labelwise import CalibratedRanking, Chain, DependentRelevance, Threshold
 from .own import Own
-from .sorting import MARGINALS, ByMarginals, PairwiseRanking, PickOneLabel, Top
+from .sorting import MARGINALS, ByMarginals, ByVotes, PickOneLabel, Top
 
 __all__ = ["BR", "CLR", "HALF", "MARGINALS", "MODE", "RPC", "RULES", "RuleLike", "as_rule"]
 
@@ -42,7 +42,7 @@ def _best_top(argument: str) -> Rule:
 BR = Threshold("br", HALF)
 MODE = Mode("mode")
 CLR = CalibratedRanking("clr")
-RPC = PairwiseRanking("rpc")
+RPC = ByVotes("rpc")
 
 RULES = Registry[Rule](
     "rule",

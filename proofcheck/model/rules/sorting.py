@@ -100,7 +100,7 @@ class PickOneLabel(LinearSorting):
         return P.risk(_RECALL, tuple(int(j == i) for j in range(P.n)))
 
 
-class PairwiseRanking(Sorting):
+class ByVotes(Sorting):
     max_n = 6
     conventions = (TIES, VOTES)
     uses_votes = True

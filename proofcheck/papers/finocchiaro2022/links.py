@@ -9,7 +9,7 @@ from proofcheck.checking import (
     Calibrated,
     Counterexample,
     Finding,
-    Matrix,
+    LossMatrix,
     Related,
     Run,
     Step,
@@ -131,7 +131,7 @@ def theorem_23(run: Run, epsilon: Fraction = Fraction(1, 4), loss: str = "subset
                 }
                 for report in product((-1, 0, 1), repeat=n)
             }
-            target = Matrix("structured-abstain.csv", tuple(outcomes), rows)
+            target = LossMatrix("structured-abstain.csv", tuple(outcomes), rows)
             name = SurrogateSetting.of(f"lovasz:{loss}", loss, None).surrogate
             yield Calibrated(SurrogateSetting(name, target, _at_a_gap(pick, epsilon, clips), ()))
 

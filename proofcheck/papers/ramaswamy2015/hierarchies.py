@@ -22,7 +22,7 @@ from proofcheck.checking import (
     largest,
 )
 
-from .trees import Tree, trees
+from .trees import Hierarchy, trees
 
 HALF = Fraction(1, 2)
 EVERY_TREE, UNIT = "every tree and every distribution", "edges of length 1"
@@ -32,7 +32,7 @@ CASCADE = (
 )
 
 # The cost of an answer, which is None for abstaining, from the tree, its level and its masses.
-Cost = Callable[[Tree, int, Sequence[Quantity], int | None], Quantity]
+Cost = Callable[[Hierarchy, int, Sequence[Quantity], int | None], Quantity]
 
 
 @claim("theorem-1", "The best node under the tree distance", sizes=range(2, 6), max_n=7)
@@ -77,8 +77,8 @@ def _cascade(run: Run, cost: Cost) -> Finding:
     return for_all_numbers(run, EVERY_TREE, parts).only(UNIT)
 
 
-def _weighted(weight: Callable[[Tree, int], int]) -> Cost:
-    def cost(tree: Tree, level: int, q: Sequence[Quantity], answer: int | None) -> Quantity:
+def _weighted(weight: Callable[[Hierarchy, int], int]) -> Cost:
+    def cost(tree: Hierarchy, level: int, q: Sequence[Quantity], answer: int | None) -> Quantity:
         lost = largest([*q, HALF + 0 * q[0]]) - (HALF if answer is None else q[answer])
         return 2 * weight(tree, level) * lost
 
@@ -102,7 +102,7 @@ def lemma_3(run: Run, as_printed: bool = True) -> Finding:
     level j, where α(j) is the largest distance between two nodes of that level.
     """
 
-    def widest(tree: Tree, level: int) -> int:
+    def widest(tree: Hierarchy, level: int) -> int:
         levels = [level] if as_printed else range(level + 1)
         nodes = [y for y in tree.nodes if tree.level(y) in levels]
         return max(tree.distance(a, b) for a in nodes for b in nodes)
@@ -118,9 +118,9 @@ def lemma_3(run: Run, as_printed: bool = True) -> Finding:
     return checked.with_remarks(readings=readings)
 
 
-def _on_a_lopsided_tree(weight: Callable[[Tree, int], int]) -> Counterexample | None:
+def _on_a_lopsided_tree(weight: Callable[[Hierarchy, int], int]) -> Counterexample | None:
     """One node has all the mass, and only the last level errs."""
-    tree, truth, answers = Tree((0, 0, 1, 2, 3, 4, 6, 6)), 5, (1, 3, 5, 7)
+    tree, truth, answers = Hierarchy((0, 0, 1, 2, 3, 4, 6, 6)), 5, (1, 3, 5, 7)
     p, cost = [Fraction(y == truth) for y in tree.nodes], _weighted(weight)
     bound = sum(cost(tree, j, tree.cut(p, j), answer) for j, answer in enumerate(answers, start=1))
     if (regret := tree.risk(p, answers[-1])) <= bound:
@@ -163,7 +163,7 @@ def corollary_7(run: Run, half: Fraction = HALF) -> Finding:
     (2j - 1)/(2j + 1) at level j, it is at most h + 1/2 times that.
     """
 
-    def cost(tree: Tree, j: int, q: Sequence[Quantity], answer: int | None) -> Quantity:
+    def cost(tree: Hierarchy, j: int, q: Sequence[Quantity], answer: int | None) -> Quantity:
         return (tree.height + half) * _hinge_regret(q, Fraction(2 * j - 1, 2 * j + 1), answer)
 
     at_zero = _cascade(run, lambda tree, j, q, h: 2 * tree.height * _hinge_regret(q, 0 * half, h))

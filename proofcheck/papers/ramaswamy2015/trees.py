@@ -8,7 +8,7 @@ from proofcheck.checking import Quantity, dot
 
 
 @dataclass(frozen=True)
-class Tree:
+class Hierarchy:
     parents: tuple[int, ...]  # of the nodes from 1 on
 
     @property
@@ -45,7 +45,7 @@ class Tree:
         return f"the tree with the edges {', '.join(edges)}"
 
 
-def trees(n: int) -> Iterator[Tree]:
+def trees(n: int) -> Iterator[Hierarchy]:
     for parents in combinations_with_replacement(range(n - 1), n - 1):
         if all(parent <= place for place, parent in enumerate(parents)):
-            yield Tree(parents)
+            yield Hierarchy(parents)

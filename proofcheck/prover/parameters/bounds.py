@@ -16,10 +16,10 @@ from ..sandwich import find_sandwich
 from ..splitting import Stuck
 from ..theorem import Theorem
 from ..upper import NoWeights, Target, prove_upper_bound
-from .cases import cases_of
+from .branches import branches_of
 from .lower import LowerProof, prove_reached
 from .reading import conventions_of
-from .witnesses import Witness
+from .witnesses import RangedWitness
 
 
 def outline(span: Range) -> Theorem:
@@ -45,13 +45,13 @@ def is_hopeless(span: Range, bound: str) -> bool:
 
 
 @dataclass(frozen=True)
-class Bounds:
+class RangeBounds:
     """These are to be proved. Weights for `sharp`, if it is given, will serve `upper` too."""
 
     span: Range
     lower: str | None = None
     upper: str | None = None
-    witnesses: Sequence[Witness] = ()
+    witnesses: Sequence[RangedWitness] = ()
     sharp: str | None = None
     strict: bool = False
 
@@ -76,7 +76,7 @@ class Bounds:
     def _kinks(self) -> Iterable[str]:
         span, formulas = self.span, {self.lower, self.upper, self.sharp} - {None, "unbounded"}
         for formula in sorted(map(str, formulas)):
-            yield from (x for case in cases_of(span, formula) for x in case.comparisons)
+            yield from (x for case in branches_of(span, formula) for x in case.comparisons)
         limits = (x for witness in self.witnesses for x in witness.comparisons(span))
         yield from (x for x in limits if not span.implies(opposite(x)))
 
@@ -89,7 +89,7 @@ class Bounds:
         whole = Target(span.names, bound, span.start, self.strict, span=span, cuts=cuts)
         cases = [
             (x.condition, replace(whole, bound=x.formula, span=x.span, start=x.span.start))
-            for x in cases_of(span, self.sharp or bound)
+            for x in branches_of(span, self.sharp or bound)
         ]
         is_plain = len(cases) == 1 and span.term(cases[0][1].bound) == span.term(bound)
         return prove_upper_bound(whole, clock, () if is_plain else cases)

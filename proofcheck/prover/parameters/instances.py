@@ -19,7 +19,7 @@ from ..comparing import first_excess
 from ..ranges import Range
 from ..splitting import Stuck
 from ..theorem import Theorem
-from .bounds import Bounds
+from .bounds import RangeBounds
 from .proving import RangeProver
 
 LARGE_COUNT = 5  # from here on, a proof for every k is quicker than one for this k
@@ -67,7 +67,7 @@ class _Instances:
         for upper in self._simpler(general.upper, bound) if bound else ():
             with suppress(Stuck):
                 yield self._of(
-                    Bounds(everywhere, upper=upper).proved(self.clock), start, None, bound
+                    RangeBounds(everywhere, upper=upper).proved(self.clock), start, None, bound
                 )
 
     def _simpler(self, supremum: str | None, bound: str) -> Iterator[str]:

@@ -28,7 +28,7 @@ from proofcheck.prover.ranges import Point, Range
 from proofcheck.worstcase.lp.approach import Approach
 
 from .reading import setting_at
-from .witnesses import Witness
+from .witnesses import RangedWitness
 
 # At n = 24, these keep k, 2k, n - k and n - 2k apart, from each other and from small numbers.
 GENERIC_COUNTS = (7, 17, 5, 4)
@@ -46,7 +46,7 @@ def generic_points(span: Range) -> list[Point]:
     return []
 
 
-def witness_near(span: Range, point: Point, clock: Clock) -> Witness | None:
+def witness_near(span: Range, point: Point, clock: Clock) -> RangedWitness | None:
     """Return the best witness at a point, if it can be written for the values around it."""
     try:
         question = setting_at(span, point).at(int(point["n"]))
@@ -105,7 +105,7 @@ class _Lifting:
         nearest = min(forms, key=lambda form: abs(count - self.number(form)))
         return nearest + count - self.number(nearest)
 
-    def witness(self, shape: Shape, found: Approach, clock: Clock) -> Witness | None:
+    def witness(self, shape: Shape, found: Approach, clock: Clock) -> RangedWitness | None:
         n, present = self.span.term("n"), [g for g in range(4) if shape[g].at(self.n)]
         sizes = [self.lifted(size.at(self.n), n) for size in shape]
         if (count := self.subject.rule.count) is not None:
@@ -144,7 +144,7 @@ class _Lifting:
 
     def _with_masses_in_n(
         self, shape: Shape, found: Approach, columns: Any, sizes: Any, clock: Clock
-    ) -> Witness | None:
+    ) -> RangedWitness | None:
         """Return a witness whose masses do not depend on the parameters."""
         if not (family := generalised(shape, found, 1, clock)):
             return None
@@ -155,7 +155,7 @@ class _Lifting:
 
     def _with_solved_masses(
         self, columns: Any, sizes: Any, numbers: Mapping[Any, Fraction]
-    ) -> Witness | None:
+    ) -> RangedWitness | None:
         import sympy
 
         unknown = {counts: sympy.Dummy() for counts in numbers}
@@ -176,7 +176,7 @@ class _Lifting:
 
     def _completed(
         self, columns: Any, sizes: Any, masses: Mapping[Any, Any], margins: list[Any]
-    ) -> Witness:
+    ) -> RangedWitness:
         import sympy
 
         atoms = [(_groups(columns, sizes, counts), mass) for counts, mass in masses.items()]
@@ -194,7 +194,9 @@ class _Lifting:
         below = [sympy.denom(sympy.factor(x)) for x in [*masses.values(), risk - least]]
         factors = (x for bottom in below for x, _ in sympy.factor_list(bottom)[1])
         divisors = dict.fromkeys(self.span.text(x if self.number(x) > 0 else -x) for x in factors)
-        return Witness(columns, sizes, tuple(masses.items()), value, tuple(limits), tuple(divisors))
+        return RangedWitness(
+            columns, sizes, tuple(masses.items()), value, tuple(limits), tuple(divisors)
+        )
 
 
 def _groups(columns: Sequence[Any], sizes: Sequence[Any], counts: Sequence[Any]) -> Groups:

@@ -18,7 +18,7 @@ from proofcheck.progress import Clock
 from proofcheck.prover.ranges import Cuts, Range
 from proofcheck.prover.splitting import Stuck, find_splits
 
-from .witnesses import Witness
+from .witnesses import RangedWitness
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class LowerProof:
 
 
 def prove_reached(
-    span: Range, cuts: Cuts, witnesses: Sequence[Witness], formula: str, clock: Clock
+    span: Range, cuts: Cuts, witnesses: Sequence[RangedWitness], formula: str, clock: Clock
 ) -> LowerProof:
     """Prove that everywhere one of the witnesses reaches a formula, without ties if possible."""
     attempt = partial(_prove_reached, span, cuts, witnesses, formula, clock)
@@ -42,7 +42,13 @@ def prove_reached(
 
 
 def _prove_reached(
-    span: Range, cuts: Cuts, found: Sequence[Witness], formula: str, clock: Clock, *, tie_free: bool
+    span: Range,
+    cuts: Cuts,
+    found: Sequence[RangedWitness],
+    formula: str,
+    clock: Clock,
+    *,
+    tie_free: bool,
 ) -> LowerProof:
     listed = [variant for witness in found for variant in witness.variants(span, tie_free)]
     scope = span.scope(cuts, formula, tie_free)

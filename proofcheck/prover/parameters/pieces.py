@@ -16,9 +16,9 @@ from proofcheck.prover.evidence import judged_by_theorems
 from ..ranges import Point, Range, opposite
 from ..splitting import Stuck
 from ..theorem import Theorem
-from .bounds import Bounds, is_hopeless, outline
+from .bounds import RangeBounds, is_hopeless, outline
 from .lifting import generic_points, witness_near
-from .witnesses import Witness
+from .witnesses import RangedWitness
 
 MAX_PIECES = 8
 PATIENCE = 60  # seconds for one piece, unless the user has set a timeout
@@ -30,11 +30,11 @@ class Pieces:
 
     def __init__(self, clock: Clock) -> None:
         self.clock, self.count = clock, 0
-        self.known: list[Witness] = []
+        self.known: list[RangedWitness] = []
         self.obstacle = "no family of witnesses was found"
         self.witnesses = cache(self._witnesses)
 
-    def _witnesses(self, span: Range) -> list[Witness]:
+    def _witnesses(self, span: Range) -> list[RangedWitness]:
         """Return those that are best somewhere in a range, after a look at a few of its points."""
         for point in self.clock.each(generic_points(span), "finding witnesses"):
             found = witness_near(span, point, self.clock)
@@ -44,7 +44,7 @@ class Pieces:
         chosen = {self._best_at(span, point) for point in [*span.points, *generic_points(span)]}
         return [witness for witness in self.known if witness in chosen]
 
-    def _best_at(self, span: Range, point: Point) -> Witness | None:
+    def _best_at(self, span: Range, point: Point) -> RangedWitness | None:
         best = max(self.known, key=lambda witness: witness.value_at(span, point), default=None)
         return best if best and best.value_at(span, point) > -math.inf else None
 
@@ -80,13 +80,15 @@ class Pieces:
                     return
         yield self._undecided(span, formula)
 
-    def _exact(self, span: Range, formula: str, witnesses: Sequence[Witness]) -> Theorem | None:
+    def _exact(
+        self, span: Range, formula: str, witnesses: Sequence[RangedWitness]
+    ) -> Theorem | None:
         if self.clock.is_up:
             return None
         try:
             if is_hopeless(span, formula):
                 raise Stuck("no weights on the summed margins give it")
-            bounds = Bounds(span, formula, formula, witnesses)
+            bounds = RangeBounds(span, formula, formula, witnesses)
             theorem = bounds.proved(self.clock.or_within(PATIENCE))
         except Stuck as error:
             self.obstacle = f"the supremum is not proved to be {formula}: {error}"
@@ -94,7 +96,7 @@ class Pieces:
         claim = RegretStatement(theorem.topic, "==", formula, theorem.start)
         return replace(theorem, verdict=judged_by_theorems(claim, [theorem]).verdict)
 
-    def _parts_for(self, span: Range, witness: Witness) -> Iterator[list[str]]:
+    def _parts_for(self, span: Range, witness: RangedWitness) -> Iterator[list[str]]:
         """Yield comparisons under which a witness may be the worst case, the weakest first."""
         limits = witness.comparisons(span)
         for other in self.witnesses(span):
@@ -127,8 +129,8 @@ class Pieces:
         reason = f"{obstacle[0].upper()}{obstacle[1:]}."
         valid = [x for x in self.known if span.points and not x.comparisons(span)]
         valid.sort(key=lambda witness: -sum(witness.value_at(span, x) for x in span.points))
-        attempts = [Bounds(span, formula, None, self.witnesses(span))] if formula else []
-        for bounds in [*attempts, *(Bounds(span, x.value, None, [x]) for x in valid)]:
+        attempts = [RangeBounds(span, formula, None, self.witnesses(span))] if formula else []
+        for bounds in [*attempts, *(RangeBounds(span, x.value, None, [x]) for x in valid)]:
             with suppress(Stuck):
                 return replace(bounds.proved(self.clock), reason=reason)
         return replace(outline(span), reason=reason)

@@ -23,7 +23,7 @@ from ..ranges import Point, Range
 from ..splitting import Stuck
 from ..theorem import Theorem
 from ..upper import NoWeights
-from .bounds import Bounds, outline
+from .bounds import RangeBounds, outline
 from .pieces import Pieces
 from .reading import setting_at, values_in
 
@@ -91,9 +91,13 @@ class RangeProver:
         if not self.is_in_reach:
             self.obstacles.append(OUT_OF_RANGE)
         elif claim.relation == ">=":
-            yield from self._proved(claim, Bounds(span, bound, None, self.pieces.witnesses(span)))
+            yield from self._proved(
+                claim, RangeBounds(span, bound, None, self.pieces.witnesses(span))
+            )
         else:
-            direct = Bounds(span, upper=bound, strict=claim.strict and span.subject.may_be_strict)
+            direct = RangeBounds(
+                span, upper=bound, strict=claim.strict and span.subject.may_be_strict
+            )
             yield from self._exceeded_by_a_witness(claim)
             yield from self._proved(claim, direct)
             if (sharp := self.pieces.one_formula(span)) not in (None, bound, "unbounded"):
@@ -119,7 +123,7 @@ class RangeProver:
         values = tuple(values_in(point).items())
         return replace(outline(self.span), counterexample=worst, values=values)
 
-    def _proved(self, claim: RegretStatement, bounds: Bounds) -> Iterator[Theorem]:
+    def _proved(self, claim: RegretStatement, bounds: RangeBounds) -> Iterator[Theorem]:
         try:
             yield bounds.proved(self.clock)
         except Stuck as error:

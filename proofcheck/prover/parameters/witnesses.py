@@ -10,7 +10,7 @@ from ..ranges import Point, Range
 
 
 @dataclass(frozen=True)
-class Witness:
+class RangedWitness:
     """A family of distributions, in SymPy. It reaches `value` where no margin is negative."""
 
     columns: tuple[tuple[int, int], ...]  # whether the prediction and the rival have each group

@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Iterator, Sequence
 
-from proofcheck.surrogates.functions import Report
+from proofcheck.surrogates.functions import EmbeddedOutput
 from proofcheck.surrogates.results import Calibration, Consistency, ScoredWitness
 from proofcheck.surrogates.table import RANKING_LOSSES, SET_LOSSES
 from proofcheck.verdicts import Verdict
@@ -110,7 +110,7 @@ def scored_witness_page(witness: ScoredWitness, quality: str) -> Iterator[Block]
     yield Paragraph(f"{opening} {outcome}. Its regret is {witness.regret}.{untied}")
 
 
-def embedded_page(n: int, reports: Sequence[Report]) -> Iterator[Block]:
+def embedded_page(n: int, reports: Sequence[EmbeddedOutput]) -> Iterator[Block]:
     yield section(f"The finite loss that the surrogate embeds, n = {n}")
     yield Paragraph("On every distribution, one of these rows has the least risk of all scores.")
     rows = [

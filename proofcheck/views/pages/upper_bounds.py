@@ -25,7 +25,7 @@ from proofcheck.views.blocks import (
     Text,
     section,
 )
-from proofcheck.views.pointwise import Case, Pointwise, Test
+from proofcheck.views.pointwise import Pointwise, RegionalWeights, Test
 
 OWN, RIVALS = "L(y,h)", "L(y,g)"
 SETS = (
@@ -97,7 +97,7 @@ def upper_bound_page(certificate: RegretCertificate) -> Iterator[Block]:
 
 
 def sides(
-    case: Case, symbols: dict[str, str], bound: Expression, is_ratio: bool
+    case: RegionalWeights, symbols: dict[str, str], bound: Expression, is_ratio: bool
 ) -> list[Expression]:
     """Return the two sides of a case's inequality, the smaller first."""
     terms = [_times(weight, symbols[name]) for name, weight in case.weights.items()]
@@ -113,7 +113,9 @@ def _times(weight: Expression, symbol: str) -> Expression:
     return symbol if weight == ONE else call("*", weight, symbol)
 
 
-def _inequality(case: Case, symbols: dict[str, str], bound: Expression, is_ratio: bool) -> Text:
+def _inequality(
+    case: RegionalWeights, symbols: dict[str, str], bound: Expression, is_ratio: bool
+) -> Text:
     where: list[Inline] = []
     for tests in filter(None, case.regions):
         where += [", or " if where else "If ", *_all_of(tests)]

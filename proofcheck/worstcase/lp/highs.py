@@ -15,7 +15,7 @@ WIDE = 8  # columns to a row, past which it pays to bring columns in only as the
 
 
 @dataclass(frozen=True)
-class Estimate:
+class FloatOptimum:
     """An optimum in floats. If nothing is feasible, the value is -inf and the weights are a ray."""
 
     value: float
@@ -27,7 +27,7 @@ class Estimate:
 class Proposal:
     """A basis from HiGHS, which may be wrong. If HiGHS gave up, there is no estimate."""
 
-    estimate: Estimate | None
+    estimate: FloatOptimum | None
     basic_columns: list[int]
     tight_rows: list[int]
 
@@ -65,7 +65,7 @@ def propose(c: Floats, A: Floats, cells: int, likely_cells: NDArray[np.intp]) ->
         active[promising[gains[promising] > 0]] = True
     point = np.zeros(width)
     point[columns] = found.estimate.point
-    estimate = Estimate(float(value * c_scale), point, weights * c_scale / row_scale)
+    estimate = FloatOptimum(float(value * c_scale), point, weights * c_scale / row_scale)
     return Proposal(estimate, columns[found.basic_columns].tolist(), found.tight_rows)
 
 
@@ -77,10 +77,10 @@ def _run(c: Floats, A: Floats, is_cell: NDArray[np.bool_]) -> Proposal:
     if status == highspy.HighsModelStatus.kOptimal:
         solution = highs.getSolution()
         point = np.array(solution.col_value)
-        estimate = Estimate(float(c @ point), point, np.array(solution.row_dual[:-1]))
+        estimate = FloatOptimum(float(c @ point), point, np.array(solution.row_dual[:-1]))
     elif status == highspy.HighsModelStatus.kInfeasible:
         ray = np.array(highs.getDualRay()[2][:-1])
-        estimate = Estimate(-math.inf, np.zeros(width), ray / (ray.max(initial=0) or 1.0))
+        estimate = FloatOptimum(-math.inf, np.zeros(width), ray / (ray.max(initial=0) or 1.0))
     else:
         return Proposal(None, [], [])
     basic = highs.getBasicVariables()[1].tolist()  # row r appears as -1 - r

@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from proofcheck.kernel.one_n.forms import Form, combination
-from proofcheck.worstcase.lp.highs import Estimate, Proposal, propose
+from proofcheck.worstcase.lp.highs import FloatOptimum, Proposal, propose
 from proofcheck.worstcase.lp.simplex import maximise
 from proofcheck.worstcase.lp.space import Floats, Point, Space
 
@@ -50,11 +50,11 @@ class Program:
         )
 
     @property
-    def estimate(self) -> Estimate:
+    def estimate(self) -> FloatOptimum:
         if self._proposal.estimate and not self._solved:
             return self._proposal.estimate
         leaf, point = self.solution
-        return Estimate(
+        return FloatOptimum(
             -math.inf if leaf.bound is None else float(leaf.bound),
             np.array([point.get(column, 0) for column in range(self.space.width)], dtype=float),
             np.array([leaf.weights.get(name, 0) for name in self.constraints], dtype=float),

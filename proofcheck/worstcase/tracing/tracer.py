@@ -28,7 +28,7 @@ from proofcheck.progress import Clock
 from proofcheck.worstcase.lp.feasible import require_satisfiable, some_point, spread_out
 from proofcheck.worstcase.lp.space import Point, Space
 
-from .ratios import Quotient
+from .quotients import Quotient
 from .replay import NOT_DETERMINISTIC, Fork, NotTraceable, replay, require_pure, run_plainly
 
 MAX_CASES = 40_000  # paths times rivals

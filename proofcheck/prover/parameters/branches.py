@@ -11,8 +11,8 @@ from proofcheck.kernel.expression import Call, Expression, parse
 from ..ranges import Range, opposite, sides
 
 
-class Case(NamedTuple):
-    """The first case whose comparisons all hold gives the formula. Its part is `span`."""
+class Branch(NamedTuple):
+    """The first branch whose comparisons all hold gives the formula. Its part is `span`."""
 
     comparisons: tuple[str, ...]
     span: Range
@@ -31,13 +31,13 @@ def _margin(left: str, relation: str, right: str) -> str:
     return f"{left} - ({right})" if relation[0] == ">" else f"{right} - ({left})"
 
 
-def cases_of(span: Range, formula: str) -> list[Case]:
-    return list(_cases(span, parse(formula, span.variables), ()))
+def branches_of(span: Range, formula: str) -> list[Branch]:
+    return list(_branches(span, parse(formula, span.variables), ()))
 
 
-def _cases(span: Range, formula: Expression, held: tuple[str, ...]) -> Iterator[Case]:
+def _branches(span: Range, formula: Expression, held: tuple[str, ...]) -> Iterator[Branch]:
     if not (kink := _innermost_kink(formula)):
-        yield Case(held, span, as_text(formula))
+        yield Branch(held, span, as_text(formula))
         return
     first, *others = kink.arguments
     second = others[0] if others else call("-", ZERO, first)
@@ -50,12 +50,12 @@ def _cases(span: Range, formula: Expression, held: tuple[str, ...]) -> Iterator[
         )
 
     if comparison is None:
-        yield from _cases(span, won_by(first), held)
+        yield from _branches(span, won_by(first), held)
     elif span.comparison(lead if kink.function == "min" else -lead) is None:
-        yield from _cases(span, won_by(second), held)
+        yield from _branches(span, won_by(second), held)
     else:
-        yield from _cases(span.where(comparison), won_by(first), (*held, comparison))
-        yield from _cases(span.where(opposite(comparison)), won_by(second), held)
+        yield from _branches(span.where(comparison), won_by(first), (*held, comparison))
+        yield from _branches(span.where(opposite(comparison)), won_by(second), held)
 
 
 def _innermost_kink(formula: Expression) -> Call | None:
