@@ -115,7 +115,7 @@ def _of_other_outputs(
     certificates: Path | None,
     clock: Clock,
 ) -> None:
-    """The regret of a rule that minimises a loss is the transfer from that loss at the level 0."""
+    """Show the regret of a rule that minimises a loss, which is that loss's transfer at 0."""
     from proofcheck.model.arithmetic import bound_at, exact
     from proofcheck.prover.transfers import calibrated
     from proofcheck.views.pages.transfers import transfers_page

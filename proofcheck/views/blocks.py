@@ -56,7 +56,7 @@ def words_of(text: Text) -> str:
 
 
 def printable(text: str) -> str:
-    """Control characters are spelt out, so that no name steers a terminal or reverses a line."""
+    """Spell out control characters, so that no name steers a terminal or reverses a line."""
     return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
 
 
@@ -122,7 +122,7 @@ Block = Heading | Paragraph | Proved | Bullets | Table | Math | Command | Listin
 
 
 def title(text: str, anchor: str = "") -> Heading:
-    """The heading of a page."""
+    """Return the heading of a page."""
     return Heading(3, text, anchor)
 
 

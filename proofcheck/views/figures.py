@@ -20,7 +20,7 @@ _FILLS = {"A": "#ffffff", "B": "#fdecb8"}
 
 
 def typeset(latex: str) -> bytes:
-    """As SVG outlines, which need no font."""
+    """Return a formula as SVG outlines, which need no font."""
     from matplotlib.font_manager import FontProperties
     from matplotlib.mathtext import math_to_image
 
@@ -114,7 +114,7 @@ def drawing(
 
 
 def heat_map(name: str, results: Sequence[WorstCase]) -> Figure:
-    """One result for each rule and loss. A loss's colours run from 0 to 1, or to its largest."""
+    """Draw one result for each rule and loss. Colours run from 0 to 1, or to a loss's largest."""
     rules = list(dict.fromkeys(worst.rule for worst in results))
     losses = list(dict.fromkeys(worst.loss for worst in results))
     n = max(worst.n for worst in results)

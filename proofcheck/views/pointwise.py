@@ -47,7 +47,7 @@ def _simple(term: Any) -> Any:
 
 
 def _quotient(top: Any, bottom: Any) -> Any:
-    """SymPy may not cancel a quotient, since 0/0 is 0."""
+    """Return a quotient that SymPy cannot cancel, since 0/0 is 0."""
     import sympy
 
     top, bottom = _simple(top), _simple(bottom)

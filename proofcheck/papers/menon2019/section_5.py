@@ -23,7 +23,7 @@ from .measures import at_k, share
 
 
 def with_factor_k(P: Statistics) -> Iterator[Implication]:
-    """To put one label above another, some score must be off by half the other's lead."""
+    """State the bound. To put a label above another, a score must be off by half their gap."""
     shares = [share(P, i) for i in range(P.n)]
     for k in range(1, P.n):
         loss, h = at_k("recall", k), top(k, P.n)

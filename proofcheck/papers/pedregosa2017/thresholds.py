@@ -151,7 +151,7 @@ def theorem_6(run: Run, factor: Fraction = Fraction(1)) -> Finding:
 
 
 def _exponential_bound(u: Fraction = Fraction(1, 5), root: Fraction = Fraction(2, 5)) -> Step:
-    """At each threshold the score 0 risks 1, and the best score twice the root of u(1 - u)."""
+    """Check the bound of page 18. The score 0 risks 1, and the best twice the root of u(1 - u)."""
     p, scores = [u, 0 * u, 1 - u], [0 * u] * 2
     lost, excess = risk(p, scores) - least_risk(p), 2 * (1 - 2 * root)
     fails = root**2 == u * (1 - u) and 1 - lost**2 / 2 < (1 - excess / 2) ** 2

@@ -119,7 +119,7 @@ def lemma_3(run: Run, as_printed: bool = True) -> Finding:
 
 
 def _on_a_lopsided_tree(weight: Callable[[Hierarchy, int], int]) -> Counterexample | None:
-    """One node has all the mass, and only the last level errs."""
+    """Check the bound where one node has all the mass, and only the last level errs."""
     tree, truth, answers = Hierarchy((0, 0, 1, 2, 3, 4, 6, 6)), 5, (1, 3, 5, 7)
     p, cost = [Fraction(y == truth) for y in tree.nodes], _weighted(weight)
     bound = sum(cost(tree, j, tree.cut(p, j), answer) for j, answer in enumerate(answers, start=1))

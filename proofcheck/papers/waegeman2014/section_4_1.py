@@ -143,7 +143,7 @@ def _misleads(n: int, q: Quantity) -> Truth:
     sizes = [comb(n, s) * prod([q] * (n - s) + [1 - q] * s) for s in range(n + 1)]
 
     def expected_f(k: int) -> Quantity:
-        """Of s relevant labels, a prediction of k hits sk/n on average."""
+        """Return the F-measure of k labels, which hit sk/n of s relevant ones on average."""
         terms = (Fraction(2 * s * k, n * (s + k)) * sizes[s] for s in range(1, n + 1))
         return sum(terms) if k else sizes[0]
 

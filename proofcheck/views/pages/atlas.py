@@ -35,7 +35,7 @@ _TIE_MARKS = {True: "", False: "†", None: "‡"}
 def atlas_page(
     atlas: Atlas, with_evidence: bool = False, claims: Mapping[tuple[str, str], list[str]] = {}
 ) -> Iterator[Block]:
-    """`with_evidence` is for a report, which has certificates, and `claims` by rule and loss."""
+    """Yield the atlas. A report asks for it `with_evidence`, and links its `claims` to cells."""
     yield Heading(2, "The regret atlas", "atlas")
     yield Paragraph(
         "The exact worst case over all distributions and tie-breaks, or the interval that holds "
@@ -75,7 +75,7 @@ def _evidence(entry: Series, claims: Sequence[str]) -> Iterator[Block]:
 
 
 def heat_maps(atlas: Atlas) -> dict[str, Figure]:
-    """One for sets, and one for rankings."""
+    """Return one heat map for sets, and one for rankings."""
     kinds: dict[str, list[WorstCase]] = {}
     for entry in atlas.entries:
         kind = as_loss(entry.loss).outputs.plural.removeprefix("label ")
@@ -104,7 +104,7 @@ def _table(entries: Sequence[Series], with_links: bool) -> Table:
 
 
 def _cell(worst: WorstCase) -> str:
-    """An interval is rounded outwards."""
+    """Return a cell of the atlas, in which an interval is rounded outwards."""
     if worst.lower == worst.upper or worst.upper is None:
         return interval(worst.lower, worst.upper)
     low, high = math.floor(worst.lower * 10**4), math.ceil(worst.upper * 10**4)

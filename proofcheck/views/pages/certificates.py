@@ -18,7 +18,7 @@ def certificate_link(text: str, file: str) -> FileLink:
 
 
 def certificate_list(certificates: Mapping[str, str]) -> Bullets:
-    """They are given by file name."""
+    """Return a list of the certificates, which are given by file name."""
     items: list[Text] = []
     for file, text in certificates.items():
         subject, bounds = _claimed(read(text))

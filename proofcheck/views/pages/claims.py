@@ -44,7 +44,7 @@ PROOF_OF = {
 
 
 def claim_page(result: Result, explain: bool = False, chart: bool = True) -> Iterator[Block]:
-    """With `explain`, the page has the proofs too, and the source's faulty steps in full."""
+    """Yield a claim's page. With `explain` it has the proofs, and the faulty steps in full."""
     name = re.sub("[^a-zA-Z0-9]", "-", result.id)
     yield title(f"{result.id}: {result.title}", result.id)
     yield aside(result.source)

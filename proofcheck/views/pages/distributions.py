@@ -29,7 +29,7 @@ def distribution_page(P: Distribution) -> Iterator[Block]:
 
 
 def distribution_table(limit: Distribution, nudge: Distribution | None = None) -> Table:
-    """The masses of (1 - ε)·limit + ε·nudge, heaviest first."""
+    """Return the masses of (1 - ε)·limit + ε·nudge as a table, heaviest first."""
     rows: list[list[Text]] = []
     support = {*limit.masses, *(nudge.masses if nudge else ())}
     for y in sorted(support, key=lambda y: (-limit.prob(y), y))[: MAX_LABELLINGS + 1]:
@@ -79,7 +79,7 @@ def _estimate(witness: Witness) -> Iterator[Block]:
 
 
 def _in_brief(output: Output, outputs: Outputs) -> str:
-    """A long labelling is named by its runs of relevant labels."""
+    """Spell an output. A long labelling is named by its runs of relevant labels."""
     if len(output) <= MAX_BITS or outputs != SETS:
         return outputs.spelt(output)
     places = groupby(range(1, len(output) + 1), key=lambda label: output[label - 1])

@@ -23,7 +23,7 @@ from .upper_bounds import leaves, upper_bound_page
 
 
 def certificate_page(proof: Certificate, with_witnesses: bool) -> Iterator[Block]:
-    """A certificate about one n has no such page."""
+    """Yield the proof that a certificate for all n holds. One about a single n has no page."""
     if isinstance(proof, InequalityCertificate):
         yield section(f"Why {proof.claim.smaller} <= {proof.claim.larger}")
         yield Paragraph(

@@ -25,7 +25,7 @@ from .worst_cases import CONJECTURE, arguments, results_table, subject, worst_wi
 
 
 def theorem_page(theorem: Theorem, explain: bool = False) -> Iterator[Block]:
-    """With `explain`, the proof of the upper bound too."""
+    """Yield a theorem's page. With `explain` it has the proof of the upper bound too."""
     yield title(subject(theorem))
     if theorem.lower or theorem.upper:
         yield section("Theorem")

@@ -28,7 +28,7 @@ def transfer_page(found: Transfer) -> Iterator[Block]:
 
 
 def transfers_page(transfers: Sequence[Transfer]) -> Iterator[Block]:
-    """One transfer at several n."""
+    """Yield the page of one transfer at several n."""
     first, last = transfers[0], transfers[-1]
     given = f", given {' and '.join(first.given)}" if first.given else ""
     source = f"{first.source} with the link {first.link}" if first.link else first.source

@@ -44,7 +44,7 @@ def worst_case_page(worst: WorstCase) -> Iterator[Block]:
 
 
 def series_page(series: Series, checked: str | None = None) -> Iterator[Block]:
-    """`checked` says what was checked of a series that was read from a file."""
+    """Yield a series's page. `checked` says what was checked of one that was read from a file."""
     results = series.results
     yield title(subject(series))
     yield results_table(results, series.beyond)
@@ -81,7 +81,7 @@ def subject(asked: Asked) -> str:
 
 
 def arguments(asked: Asked, bound: str | None) -> list[str]:
-    """Those of a command that asks the same."""
+    """Return the arguments of a command that asks the same question."""
     words = [asked.rule, asked.loss, *given_options(asked.given)]
     words += ["--error", asked.error] if asked.error else []
     words += ["--ratio"] if asked.ratio else []
@@ -101,7 +101,7 @@ def reproducing(series: Series) -> list[str]:
 
 
 def worst_witness(results: Sequence[WorstCase]) -> Iterator[Block]:
-    """The first counterexample if there is one, and else the witness for the largest n."""
+    """Yield the first counterexample if there is one, and else the witness for the largest n."""
     refuted = next((worst for worst in results if worst.verdict == Verdict.REFUTED), None)
     worst = refuted or results[-1]
     witness = worst.counterexample or worst.witness

@@ -90,7 +90,7 @@ def escape(text: str) -> str:
 
 
 def for_notebook(blocks: Iterable[Block]) -> str:
-    """Without the page around it, and without what would keep a notebook waiting."""
+    """Return HTML without the page around it, and without what would keep a notebook waiting."""
     return "\n".join(_block(b) for b in blocks if not isinstance(b, Figure | Math | Command))
 
 

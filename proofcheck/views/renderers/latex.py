@@ -87,7 +87,7 @@ def as_latex(blocks: Sequence[Block]) -> str:
 
 
 def as_theorems(blocks: Sequence[Block], comment: str) -> str:
-    """The proved statements alone, to be copied into a paper."""
+    """Return the proved statements alone, to be copied into a paper."""
     theorems = (_block(block) for block in blocks if isinstance(block, Proved))
     return "\n\n".join([f"% {comment}", *theorems]) + "\n"
 

@@ -57,7 +57,7 @@ def _block(block: Block) -> str:
 
 
 def _line(text: Text) -> str:
-    """At the start of a line, a few more characters have a meaning."""
+    """Escape a line of text. At its start, a few more characters have a meaning."""
     return re.sub(r"^(\d+(?=[.)] )|(?=[-+=]))", r"\1\\", _text(text).lstrip())
 
 

@@ -31,7 +31,7 @@ def by_block_marginals(k: int, P: Statistics, h: Labelling) -> Truth:
 
 
 def by_whole_labellings(k: int, P: Statistics, h: Labelling) -> Truth:
-    """Each block's choice is scored as the labelling that holds nothing else."""
+    """Score each block's choice as the labelling that holds nothing else."""
 
     def mass(start: int, bits: Labelling) -> Truth:
         return P.chance(dict.fromkeys(range(P.n), 0) | dict(enumerate(bits, start)))

@@ -29,7 +29,7 @@ def _least_likely_first(P: Distribution, loss: RankingLoss) -> Ranking:
 
 
 def as_printed(n: int) -> RankingLoss:
-    """Each relevant label is charged for the irrelevant ones with a larger rank number."""
+    """Return the loss that charges a relevant label for irrelevant ones of a larger rank number."""
     return RankingLoss(
         f"printed {n}-label rank",
         lambda rank, above, s: n - s - (rank - 1 - above),

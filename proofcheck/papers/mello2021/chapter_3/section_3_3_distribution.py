@@ -25,7 +25,7 @@ Identities = Callable[[TwoCorrelated], Iterator[tuple[str, Term, Term]]]
 
 
 def identically(run: Run, identities: Identities, alike: bool = False) -> Finding:
-    """Each identity is expanded with every marginal and covariance as a symbol."""
+    """Check each identity by expanding it, with every marginal and covariance as a symbol."""
 
     def flaw(size: int) -> Counterexample | None:
         pairs = list(combinations(range(size), 2))

@@ -43,7 +43,7 @@ REMARKS = {"theorem-4.1": remarks}
 
 
 def three_groups(missed: int, predicted: int, others: int) -> Distribution:
-    """The first group is likelier than not, and yet its votes lose to those of the second."""
+    """Return masses on which group 1 is likelier than not, and yet loses its votes to group 2."""
 
     def only(*bits: int) -> Labelling:
         return (bits[0],) * missed + (bits[1],) * predicted + (bits[2],) * others
@@ -54,7 +54,7 @@ def three_groups(missed: int, predicted: int, others: int) -> Distribution:
 
 
 def without_the_assumption(statement: Regret, P: Distribution) -> tuple[list[Related], Related]:
-    """The assumption is needed if the gate finds that P refutes the theorem without it."""
+    """Ask the gate whether P refutes the theorem without its assumption, which is then needed."""
     text = f"The assumption on the marginals is needed: without it, the bound fails at n = {P.n}."
     if not (found := replace(statement, given=()).broken_by(P)):
         return [], Related(text, Finding(verdict=Verdict.UNDECIDED, scope="as P is within it"))
