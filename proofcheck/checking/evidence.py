@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from proofcheck.coq import library_files
-from proofcheck.files import make_folder, write_text
+from proofcheck.files import write_files
 
 from .results import Result
 
@@ -51,6 +51,4 @@ def coq_files(results: Iterable[Result]) -> dict[str, str]:
 
 def save_evidence(result: Result, folder: Path) -> None:
     in_coq = {f"coq/{name}": text for name, text in coq_files([result]).items()}
-    for name, text in (evidence_files(result) | in_coq).items():
-        make_folder((folder / name).parent)
-        write_text(folder / name, text)
+    write_files(folder, evidence_files(result) | in_coq)

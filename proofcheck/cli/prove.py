@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from proofcheck.files import make_folder, write_text
+from proofcheck.files import make_folder, write_files
 from proofcheck.verdicts import Verdict
 
 from .invocation import LATEST_FORMAT, invocation
@@ -74,8 +74,7 @@ def prove(
         run.judge(theorem.verdict)
         run.show(theorem_page(theorem, explain))
         if certificates and (files := theorem.certificates()):
-            for name, text in files.items():
-                write_text(certificates / name, text)
+            write_files(certificates, files)
             run.line(f"  Certificates are in {certificates}")
         if latex:
             write_document(latex, theorem_document(theorem))

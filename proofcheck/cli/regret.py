@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from proofcheck.errors import InputError
-from proofcheck.files import make_folder, write_text
+from proofcheck.files import make_folder, write_files, write_text
 from proofcheck.progress import Clock
 
 from .invocation import LATEST_FORMAT, Invocation, Status, invocation
@@ -122,6 +122,8 @@ def _of_other_outputs(
 
     questions = list(map(setting.at, sizes))
     bounds = [None if bound is None else bound_at(bound, n) for n in sizes]
+    if certificates:
+        make_folder(certificates)
     found = [calibrated(question, [exact(0)], clock) for question in questions]
     results = [replace(x.calibrations[0], bound=most) for x, most in zip(found, bounds)]
     first = found[0]
@@ -137,9 +139,8 @@ def _of_other_outputs(
         run.judge(result.verdict)
         run.line(f"  At n = {result.n} the bound {result.bound} is {result.verdict}.")
     if certificates:
-        make_folder(certificates)
-        for name, text in (file for x in found for file in x.certificates().items()):
-            write_text(certificates / name, text)
+        for transfer in found:
+            write_files(certificates, transfer.certificates())
         run.line(f"  Certificates are in {certificates}")
 
 

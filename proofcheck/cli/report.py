@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from proofcheck.files import make_folder, write_bytes, write_json, write_text
+from proofcheck.files import write_bytes, write_files, write_json
 from proofcheck.progress import Clock
 
 from .invocation import Status, invocation
@@ -54,9 +54,7 @@ def atlas(
             if entry.coq is not None and not entry.coq.accepted:
                 run.fail(Status.UNDECIDED, "Coq", f"{entry.rule}, {entry.loss}: {entry.coq.reason}")
         if out:
-            make_folder(out / "certificates")
-            for name, text in found.certificates().items():
-                write_text(out / "certificates" / name, text)
+            write_files(out / "certificates", found.certificates())
             for kind, figure in heat_maps(found).items():
                 write_bytes(out / f"{kind}.png", figure.draw())
             write_json(out / "results.json", run.document)

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from proofcheck.errors import InputError
-from proofcheck.files import make_folder, write_bytes, write_text
+from proofcheck.files import make_folder, write_bytes, write_files
 from proofcheck.progress import Clock
 
 from .invocation import LATEST_FORMAT, invocation
@@ -72,8 +72,8 @@ def transfer(
             make_folder(certificates)
 
         def keep(files: dict[str, str]) -> None:
-            for name, text in files.items() if certificates else ():
-                write_text(Path(str(certificates), name), text)
+            if certificates:
+                write_files(certificates, files)
 
         transfers, results = [], []
         if bound is not None:

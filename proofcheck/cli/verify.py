@@ -9,7 +9,7 @@ import typer
 
 from proofcheck import coq, verification
 from proofcheck.errors import InputError
-from proofcheck.files import make_folder, write_text
+from proofcheck.files import write_files, write_text
 
 from .invocation import Invocation, Status, invocation
 from .options import Json
@@ -69,9 +69,7 @@ class _CoqFolder:
 
     def __init__(self, folder: Path) -> None:
         self._folder, self._taken = folder, set[str]()
-        for name, text in coq.library_files().items():
-            make_folder((folder / name).parent)
-            write_text(folder / name, text)
+        write_files(folder, coq.library_files())
 
     def add(self, certificate: Path, source: str) -> None:
         stem = re.sub("[^a-z0-9]+", "_", certificate.name.lower().partition(".json")[0])[:200]
