@@ -10,12 +10,18 @@ from proofcheck.files import make_folder
 from proofcheck.progress import Clock
 
 from .invocation import Status, invocation
-from .options import SIZES, Certificates, Coq, Explain, Json, Timeout, parse_sizes
+from .options import (
+    Certificates,
+    Coq,
+    Explain,
+    Json,
+    Sizes,
+    Timeout,
+    parse_sizes,
+)
 
 if TYPE_CHECKING:
     from proofcheck.checking.results import Result
-
-Sizes = Annotated[str | None, SIZES]
 
 
 def list_claims(

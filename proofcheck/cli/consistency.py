@@ -10,7 +10,6 @@ from proofcheck.progress import Clock
 
 from .invocation import LATEST_FORMAT, invocation
 from .options import (
-    SIZES,
     Certificates,
     Given,
     Json,
@@ -18,6 +17,7 @@ from .options import (
     Link,
     LossName,
     MatrixEncoding,
+    Sizes,
     Timeout,
     parse_sizes,
 )
@@ -31,7 +31,7 @@ def consistency(
         ),
     ],
     loss: LossName,
-    n: Annotated[str | None, SIZES] = None,
+    n: Sizes = None,
     link: Link = None,
     given: Given = None,
     encoding: MatrixEncoding = None,

@@ -6,7 +6,7 @@ import typer
 
 from .file_options import BlankIsZero, By, Encoding, File, Header, Ignore, Labels, ignored
 from .invocation import Status, invocation
-from .options import Json, Timeout
+from .options import Json, OnlyLosses, OnlyRules, Timeout
 
 
 def evaluate(
@@ -18,10 +18,8 @@ def evaluate(
     ignore: Ignore = None,
     encoding: Encoding = None,
     normalize: Annotated[bool, typer.Option("--normalize", help="Rescale the masses.")] = False,
-    rules: Annotated[list[str] | None, typer.Option("--rule", help="Use only these rules.")] = None,
-    losses: Annotated[
-        list[str] | None, typer.Option("--loss", help="Use only these losses.")
-    ] = None,
+    rules: OnlyRules = None,
+    losses: OnlyLosses = None,
     timeout: Timeout = None,
     as_json: Json = False,
 ) -> None:

@@ -12,6 +12,16 @@ MAX_SIZES = 1000
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
 SIZES = typer.Option("--n", metavar="SIZES", help="Numbers of labels: 4, 2..8 or 4,8.")
+Sizes = Annotated[str | None, SIZES]
+Splits = Annotated[
+    int | None, typer.Option(metavar="K", min=0, help="Splits to narrow a gap of clr or rpc.")
+]
+OnlyRules = Annotated[
+    list[str] | None, typer.Option("--rule", help="Use only these rules. May be repeated.")
+]
+OnlyLosses = Annotated[
+    list[str] | None, typer.Option("--loss", help="Use only these losses. May be repeated.")
+]
 Certificates = Annotated[
     Path | None,
     typer.Option("--certificate", metavar="DIR", help="Save the evidence in this folder."),

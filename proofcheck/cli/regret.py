@@ -24,6 +24,8 @@ from .options import (
     MatrixEncoding,
     Ratio,
     RuleName,
+    Sizes,
+    Splits,
     Timeout,
     parse_sizes,
 )
@@ -37,7 +39,7 @@ if TYPE_CHECKING:
 def regret(
     rule: RuleName,
     loss: LossName,
-    n: Annotated[str | None, SIZES] = None,
+    n: Sizes = None,
     given: Given = None,
     encoding: MatrixEncoding = None,
     error: Error = None,
@@ -48,9 +50,7 @@ def regret(
     smt_lib: Annotated[
         Path | None, typer.Option(metavar="DIR", help="As --smt, and save the questions here.")
     ] = None,
-    splits: Annotated[
-        int | None, typer.Option(metavar="K", min=0, help="Splits to narrow a gap of clr or rpc.")
-    ] = None,
+    splits: Splits = None,
     coq: Coq = False,
     timeout: Timeout = None,
     as_json: Json = False,

@@ -10,16 +10,24 @@ from proofcheck.files import write_bytes, write_files, write_json
 from proofcheck.progress import Clock
 
 from .invocation import Status, invocation
-from .options import SIZES, Coq, Jobs, Json, Scheduler, parse_sizes
+from .options import (
+    Coq,
+    Jobs,
+    Json,
+    OnlyLosses,
+    OnlyRules,
+    Scheduler,
+    Sizes,
+    Splits,
+    parse_sizes,
+)
 
 
 def atlas(
-    n: Annotated[str | None, SIZES] = None,
-    rules: Annotated[list[str] | None, typer.Option("--rule", help="Use only these rules.")] = None,
-    losses: Annotated[list[str] | None, typer.Option("--loss", help="Only these losses.")] = None,
-    splits: Annotated[
-        int | None, typer.Option(metavar="K", min=0, help="Splits to narrow a gap of clr or rpc.")
-    ] = None,
+    n: Sizes = None,
+    rules: OnlyRules = None,
+    losses: OnlyLosses = None,
+    splits: Splits = None,
     proofs: Annotated[
         bool, typer.Option("--prove/--no-prove", help="Try to prove each formula for every n.")
     ] = True,

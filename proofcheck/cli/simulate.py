@@ -8,7 +8,7 @@ import typer
 from proofcheck.model.arithmetic import exact
 
 from .invocation import invocation
-from .options import Jobs, Json, Scheduler
+from .options import Jobs, Json, OnlyLosses, OnlyRules, Scheduler
 
 
 def simulate(
@@ -23,12 +23,8 @@ def simulate(
     min_shape: Annotated[
         str, typer.Option(metavar="A", help="A floor on Beta shapes; Table 1 needs 0.1.")
     ] = "0",
-    rules: Annotated[
-        list[str] | None, typer.Option("--rule", help="Use only these rules. May be repeated.")
-    ] = None,
-    losses: Annotated[
-        list[str] | None, typer.Option("--loss", help="Use only these losses. May be repeated.")
-    ] = None,
+    rules: OnlyRules = None,
+    losses: OnlyLosses = None,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
     out: Annotated[

@@ -10,7 +10,16 @@ from proofcheck.files import make_folder, write_bytes, write_files
 from proofcheck.progress import Clock
 
 from .invocation import LATEST_FORMAT, invocation
-from .options import SIZES, Certificates, Given, Json, Link, MatrixEncoding, Timeout, parse_sizes
+from .options import (
+    Certificates,
+    Given,
+    Json,
+    Link,
+    MatrixEncoding,
+    Sizes,
+    Timeout,
+    parse_sizes,
+)
 
 
 def transfer(
@@ -18,7 +27,7 @@ def transfer(
         str, typer.Argument(metavar="FROM", help="The loss or surrogate whose regret is known.")
     ],
     target: Annotated[str, typer.Argument(metavar="TO", help="The loss whose regret is bounded.")],
-    n: Annotated[str | None, SIZES] = None,
+    n: Sizes = None,
     at: Annotated[
         list[str] | None,
         typer.Option(metavar="D", help="Only at this regret under FROM. May be repeated."),
