@@ -1,7 +1,7 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
-BENCHMARKS ?= worst_case limits options proving cliques search simulation readers evaluate decoding
+BENCHMARKS ?= worst_case limits options proving cliques search simulation readers evaluate decoding commands
 
 PYTEST := $(BIN)/python -m pytest -n auto --dist loadgroup --no-loadscope-reorder
 LOWEST := .venv-lowest

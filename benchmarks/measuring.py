@@ -4,6 +4,7 @@ import resource
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 
 
 def _measured(job, *arguments):
@@ -15,11 +16,12 @@ def _measured(job, *arguments):
 
 def compare(jobs):
     """Each job is (name, size, function, arguments...). Ratios are to the first job's time."""
-    print(f"{'job':34}{'size':>8}  {'answer':14}{'CPU s':>7}{'ratio':>7}{'MB':>6}")
+    print(f"{'job':46}{'size':>8}  {'answer':20}{'CPU s':>7}{'ratio':>10}{'MB':>6}")
     yardstick = None
-    with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
+    # A process that this one starts itself would inherit its peak memory.
+    with ProcessPoolExecutor(1, get_context("forkserver"), max_tasks_per_child=1) as pool:
         for name, size, *job in jobs:
             answer, seconds, megabytes = pool.submit(_measured, *job).result()
             yardstick = yardstick or seconds
-            figures = f"{seconds:7.2f}{seconds / yardstick:7.2f}{megabytes:6.0f}"
-            print(f"{name:34}{size:8}  {answer!s:14}{figures}", flush=True)
+            figures = f"{seconds:7.2f}{seconds / yardstick:10.2f}{megabytes:6.0f}"
+            print(f"{name:46}{size:8}  {answer!s:20}{figures}", flush=True)

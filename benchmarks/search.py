@@ -9,6 +9,7 @@ import sys
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from itertools import product
+from statistics import median
 
 from hypothesis import HealthCheck, Verbosity, given, settings, target
 from hypothesis.errors import HypothesisException
@@ -66,6 +67,10 @@ def shares(rule, loss, n, seconds):
     return None
 
 
+def show(name, row):
+    print(f"{name:26}{row[0]:8.1%}{row[1]:11.1%}{row[2]:12.1%}", flush=True)
+
+
 if __name__ == "__main__":
     seconds, n = float((sys.argv[1:] or [15])[0]), int((sys.argv[2:] or [6])[0])
     print(f"{'n = ' + str(n):26}{'search':>8}{'black box':>11}{'Hypothesis':>12}")
@@ -74,6 +79,10 @@ if __name__ == "__main__":
             pair: pool.submit(shares, *pair, n, seconds)
             for pair in product(sys.argv[3:] or RULES, LOSSES)
         }
+        rows = []
         for pair, job in jobs.items():
             if row := job.result():
-                print(f"{' '.join(pair):26}{row[0]:8.1%}{row[1]:11.1%}{row[2]:12.1%}", flush=True)
+                rows.append(row)
+                show(" ".join(pair), row)
+    for summary in min, median:
+        show(f"{summary.__name__} of {len(rows)} pairs", list(map(summary, zip(*rows))))
