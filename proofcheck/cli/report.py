@@ -39,7 +39,7 @@ def atlas(
     ] = None,
     as_json: Json = False,
 ) -> None:
-    """Find the worst case of every rule under every loss."""
+    """Find the worst case of the usual rules under the usual losses."""
     with invocation(as_json) as run:
         from proofcheck.jobs.workers import Workers
         from proofcheck.prover import atlas as engine
