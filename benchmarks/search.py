@@ -48,6 +48,8 @@ def by_hypothesis(rule, loss, n, seconds):
 
     # An alarm, as Hypothesis can climb for minutes on cached examples without calling the test.
     signal.signal(signal.SIGALRM, _time_is_up)
+    # Python drops an alarm that lands in a callback of the collector, so the alarm repeats.
+    sys.unraisablehook = lambda lost: lost.exc_type is TimeIsUp or sys.__unraisablehook__(lost)
     signal.setitimer(signal.ITIMER_REAL, seconds, 1)
     with suppress(TimeIsUp, HypothesisException):  # it calls an interrupted draw flaky
         while True:
