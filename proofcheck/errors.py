@@ -30,6 +30,10 @@ class WorkLost(ProofcheckError):
 class OutOfTime(WorkLost):
     """Time ran out during a step whose partial result is of no use."""
 
+    @classmethod
+    def during(cls, task: str) -> "OutOfTime":
+        return cls(f"time ran out ({task}); allow more with --timeout")
+
 
 class InternalError(ProofcheckError):
     """Two independent computations disagree. This is a bug in proofcheck."""

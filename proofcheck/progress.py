@@ -77,4 +77,4 @@ class Clock:
         cuts = self.cuts
         yield from self.each(items, task)
         if self.cuts > cuts:
-            raise OutOfTime(f"time ran out ({task}); allow more with --timeout")
+            raise OutOfTime.during(task)

@@ -85,12 +85,12 @@ def certify_own(
 def checked_by_kernel(certificate: str, question: Question, clock: Clock) -> Any:
     """Verify a certificate. Raise `OutOfTime` if that lasts long past the clock's deadline."""
 
+    task = f"n = {question.n}: verifying"
+
     def hear(done: int, total: int) -> None:
-        clock.report(f"n = {question.n}: verifying", done, total)
+        clock.report(task, done, total)
         if done < total and clock.is_late(GRACE):
-            raise OutOfTime(
-                f"time ran out (n = {question.n}: verifying); allow more with --timeout"
-            )
+            raise OutOfTime.during(task)
 
     return verified(certificate, hear)
 
