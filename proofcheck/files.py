@@ -129,11 +129,14 @@ def write_bytes(path: Path, content: bytes) -> None:
         draft.unlink(missing_ok=True)
 
 
-def write_files(folder: Path, files: Mapping[str, str]) -> None:
-    """Write texts by their paths within a folder, and make the folders that they need."""
-    for name, text in files.items():
+def write_files(folder: Path, files: Mapping[str, str | bytes]) -> None:
+    """Write files by their paths within a folder, and make the folders that they need."""
+    for name, content in files.items():
         make_folder((folder / name).parent)
-        write_text(folder / name, text)
+        if isinstance(content, bytes):
+            write_bytes(folder / name, content)
+        else:
+            write_text(folder / name, content)
 
 
 def write_json(path: Path, document: Any) -> None:

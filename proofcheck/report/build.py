@@ -11,7 +11,7 @@ from proofcheck.checking.evidence import coq_files
 from proofcheck.checking.files import is_claims_file
 from proofcheck.coq.library import require_coq
 from proofcheck.errors import InputError, InternalError, ProofcheckError, WorkLost
-from proofcheck.files import make_folder, read_bytes, write_bytes
+from proofcheck.files import make_folder, read_bytes, write_files
 from proofcheck.jobs.folder import FORMAT
 from proofcheck.jobs.workers import Workers
 from proofcheck.papers.batches import outcomes
@@ -83,9 +83,7 @@ def write_report(
         report.surrogates = surrogate_table(workers, clock)
     clock.report("writing", 0, 0)
     contents = _contents(report)
-    for name, content in contents.items():
-        make_folder((out / name).parent)
-        write_bytes(out / name, content)
+    write_files(out, contents)
     for stale in (
         file for file in out.glob("*/**/*") if file.relative_to(out).as_posix() in earlier
     ):
