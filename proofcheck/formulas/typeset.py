@@ -92,6 +92,7 @@ for_reading = replace(
         "^-": Layout(lambda base, size: _power(base, f"-{size}"), POWER, (ATOM, PRODUCT)),
         "floor": layout("⌊%s⌋", ATOM, SUM),
         "ceil": layout("⌈%s⌉", ATOM, SUM),
+        "sqrt": layout("√%s", POWER, ATOM),
     },
     leaf=lambda leaf: (_name(str(leaf)), ATOM),
     prepared=lambda formula: _with_products(with_signs(formula)),
@@ -109,9 +110,10 @@ as_latex = replace(
         "^-": layout("%s^{-%s}", POWER, ATOM, PRODUCT),
         "floor": layout(r"\left\lfloor %s\right\rfloor", ATOM, SUM),
         "ceil": layout(r"\left\lceil %s\right\rceil", ATOM, SUM),
+        "sqrt": layout(r"\sqrt{%s}", POWER, SUM),
         "abs": layout(r"\left|%s\right|", ATOM, SUM),
     },
-    function=lambda name, count: as_text.function(f"\\{name}", count),
+    function=lambda name, count: as_text.function(f"\\{name}" if name[1:] else name, count),
     leaf=lambda leaf: (_in_latex(leaf) if isinstance(leaf, str) else str(leaf), ATOM),
 )
 
@@ -139,6 +141,7 @@ _ROWS = {
     "^-": f"<msup>%s{_row(_MINUS, '%s')}</msup>",
     "floor": _row("⌊", "%s", "⌋"),
     "ceil": _row("⌈", "%s", "⌉"),
+    "sqrt": "<msqrt>%s</msqrt>",
     "abs": _row("|", "%s", "|"),
 }
 as_mathml = replace(

@@ -1,30 +1,40 @@
 """Finding the formulas in a sentence, so that they can be printed from their trees."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from unicodedata import normalize
 
+from proofcheck.formulas.trees import call
 from proofcheck.kernel.errors import Rejected
-from proofcheck.kernel.expression import Expression, parse
+from proofcheck.kernel.expression import Call, Expression, parse
 
 from .blocks import Inline, InlineMath
 
 _RELATIONS = {" == ": " = ", " <= ": " ≤ ", " >= ": " ≥ ", " != ": " ≠ "}
 _GREEK = "αβγδεθμτφζ"
 # A run is as long as it can be, because a part of a formula could mean something else alone.
-_RUN = re.compile(r"(?:\b(?:min|max)\([^()]*\)|[^\s,;]| [-+*/·] )+")
+_RUN = re.compile(r"(?:\b(?:min|max|[A-Z])\([^()]*\)|[^\s,;]| [-+*/·] )+")
 _VARIABLE = re.compile(
     rf"\b(?:[a-z](?:_[ijk0-9]+|_max)?|[{_GREEK}]|tp|fp|fn|tn|f1|phi|gamma"
     r"|(?:mu|theta)_(?:hat|bar))\b"
 )
 _SIGN_OF_A_FORMULA = re.compile(
-    rf"[*^_]|floor|ceil|m(?:in|ax)\(|/\(|\b[nk{_GREEK}]\b.*[-+/]|[-+/].*\b[nk{_GREEK}]\b"
+    r"[*^_]|(?:floor|ceil|abs|min|max|exp|log|sqrt|/)\("
+    rf"|\b[nk{_GREEK}]\b.*[-+/]|[-+/].*\b[nk{_GREEK}]\b"
 )
+# After a division, as in 1/2n or 1/n(n + 1), a product without a sign has two readings.
+_AMBIGUOUS = re.compile(
+    rf"/[0-9]*(?:[0-9]|\([^()]*\))[(a-z{_GREEK}]|[/^]√?(?:[A-Za-z{_GREEK}]|\w+_\w+)[²³⁴-⁹]?\("
+)
+_MARKED = {"μ̂": "mu_hat", "μ̄": "mu_bar", "θ̂": "theta_hat", "θ̄": "theta_bar"}
 _POWER = re.compile("[⁰¹²³⁴-⁹⁻ⁿ]+")
-# A product needs no sign in prose. After a division, as in 1/2n, it would have two readings.
+# A product needs no sign in prose.
 _BESIDE = re.compile(
     rf"(?<![/\w])([0-9]+)(?=[a-z{_GREEK}](?![a-z])|\()|(\)|\bn|\bε)(?=\(|(?<=\))[a-z{_GREEK}]\b)"
 )
+# A name that returns inside its own bracket, as in k(k - 1), is a factor and no function.
+_FACTOR = re.compile(rf"\b([a-z{_GREEK}]|\w+_\w+)(?=\((?:1 ?[-+] ?\1\)|\1 ?[-+]))")
+_FUNCTION = re.compile(r"\b([A-Z]|exp|log|sqrt)\(")
 _SUBSCRIPTED = re.compile(r"\b(?:([A-Za-z])_([A-Za-z0-9]|max)|([Yy])([ijk]))\b")
 
 
@@ -46,14 +56,38 @@ def _parts(sentence: str) -> Iterator[Inline]:
 
 
 def _formula(text: str) -> Expression | None:
-    if "." in text or re.search(rf"/[0-9]*(?:[0-9]|\([^()]*\))[(a-z{_GREEK}]", text):
+    for marked, name in _MARKED.items():
+        text = text.replace(marked, name)
+    if "." in text or _AMBIGUOUS.search(text):
         return None
-    text = _POWER.sub(lambda power: f"^({normalize('NFKC', power[0])})", text)
-    text = _BESIDE.sub(r"\1\2*", text).replace("·", "*").replace("\N{MINUS SIGN}", "-")
+    text = _as_typed(text)
+    if not _SIGN_OF_A_FORMULA.search(text):
+        return None
+    # The parser knows few functions, so any other passes as max, with a tag as its first argument.
+    functions = {f"tag{found.start()}": found[1] for found in _FUNCTION.finditer(text)}
+    text = _FUNCTION.sub(lambda found: f"max(tag{found.start()}, ", text)
     try:
-        return parse(text, _VARIABLE.findall(text)) if _SIGN_OF_A_FORMULA.search(text) else None
+        return _untagged(parse(text, [*_VARIABLE.findall(text), *functions]), functions)
     except Rejected:
         return None
+
+
+def _as_typed(text: str) -> str:
+    """Return a formula from prose in the signs that the parser reads."""
+    text = _POWER.sub(lambda power: f"^({normalize('NFKC', power[0])})", text)
+    text = _FACTOR.sub(r"\1*", _BESIDE.sub(r"\1\2*", text))
+    text = re.sub(r"√([a-z])\b", r"√(\1)", text).replace("√(", "sqrt(")
+    text = re.sub(rf"\|([a-z{_GREEK}])\|", r"abs(\1)", text)
+    return text.replace("·", "*").replace("\N{MINUS SIGN}", "-")
+
+
+def _untagged(formula: Expression, functions: Mapping[str, str]) -> Expression:
+    match formula:
+        case Call("max", (str() as tag, *arguments)) if tag in functions:
+            return _untagged(call(functions[tag], *arguments), functions)
+        case Call(name, parts):
+            return call(name, *(_untagged(part, functions) for part in parts))
+    return formula
 
 
 def _with_subscripts(text: str) -> Iterator[Inline]:

@@ -14,12 +14,13 @@ import pytest
 
 import proofcheck
 from proofcheck.checking import Source
+from proofcheck.formulas.typeset import as_latex
 from proofcheck.model.question import pose
 from proofcheck.papers import index
 from proofcheck.progress import Clock
 from proofcheck.prover import atlas
 from proofcheck.report import build, layout
-from proofcheck.views.blocks import words_of
+from proofcheck.views.blocks import InlineMath, words_of
 from proofcheck.views.figures import typeset
 from proofcheck.views.sentences import with_formulas
 from proofcheck.worstcase.supremum import certify
@@ -251,6 +252,31 @@ def test_a_missing_extra_is_a_warning_to_the_maker_and_not_a_verdict(cli, tmp_pa
 )
 def test_formulas_are_written_for_a_reader(text, read):
     assert words_of(with_formulas(f"It is {text}, then.")) == f"It is {read}, then."
+
+
+@pytest.mark.parametrize(
+    ("text", "latex"),
+    [
+        ("c·C(m - 1, 2)", r"c \cdot C(m - 1, 2)"),
+        ("log(p/(1 - p))/2", r"\frac{\log(\frac{p}{1 - p})}{2}"),
+        ("2/floor(√n)", r"\frac{2}{\left\lfloor \sqrt{n}\right\rfloor}"),
+        ("r(n - 1)/2", None),  # r may be a function
+        ("k(k - 1)/2", r"\frac{k \left(k - 1\right)}{2}"),
+        ("1/(1 - |τ|)", r"\frac{1}{1 - \left|{\tau}\right|}"),
+        ("μ̂(1 - μ̂)", r"\hat{{\mu}} \left(1 - \hat{{\mu}}\right)"),
+        ("max(A, n)/2", None),
+        ("1/n(n + 1)", None),
+        ("1/n²(n + 1)", None),
+        ("1/√n(n + 1)", None),
+        ("2^n(n + 1)", None),
+        ("1/W(1 - p)", None),
+        ("1/μ̂(1 - μ̂)", None),
+    ],
+)
+def test_a_formula_is_typeset_if_it_has_one_reading(text, latex):
+    parts = with_formulas(f"It is {text}, then.")
+    found = [as_latex(part.formula) for part in parts if isinstance(part, InlineMath)]
+    assert found == ([latex] if latex else [])
 
 
 def test_control_characters_in_names_are_spelt_out(cli, tmp_path):
