@@ -445,3 +445,8 @@ def test_a_claim_needs_one_premise_that_can_be_met(levels, verdict):
         return [Implication(P.marginal(0) > level, P.marginal(0) > 0) for level in levels]
 
     assert for_every_distribution(Run([2], Clock()), parts).verdict == verdict
+
+
+def test_a_failed_identity_is_written_for_a_reader():
+    (reading,) = check("equation-3.8").readings
+    assert "The sum of the masses is 1 - 4δ₁₂, and not 1." in str(reading)

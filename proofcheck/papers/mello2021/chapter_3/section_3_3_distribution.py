@@ -17,6 +17,8 @@ from proofcheck.checking import (
     claim,
     size_by_size,
 )
+from proofcheck.formulas.trees import from_sympy
+from proofcheck.formulas.typeset import for_reading
 from reductions import TwoCorrelated, central_moments
 
 SIGN = "The printed sign is read as (-1)^(y_i + y_j)."
@@ -31,13 +33,14 @@ def identically(run: Run, identities: Identities, alike: bool = False) -> Findin
         pairs = list(combinations(range(size), 2))
         names = [f"p_{i + 1}" for i in range(size)]
         names += [f"δ{i + 1}{j + 1}".translate(LOWERED) for i, j in pairs]
-        _, *symbols = sympy.field(names, sympy.QQ)
+        field, *symbols = sympy.field(names, sympy.QQ)
         marginals = [symbols[0]] * size if alike else symbols[:size]
         for what, left, right in identities(
             TwoCorrelated(marginals, dict(zip(pairs, symbols[size:])))
         ):
             if left - right != 0:
-                return Counterexample(f"{what} is {left}, and not {right}.")
+                found, due = (for_reading(from_sympy(field(x).as_expr())) for x in (left, right))
+                return Counterexample(f"{what} is {found}, and not {due}.")
         return None
 
     return size_by_size(run, "all marginals and covariances", "symbolic", flaw)
