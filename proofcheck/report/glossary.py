@@ -18,9 +18,9 @@ TERMS = {
     "labelling": "which of the n labels are relevant, as bits with label 1 first",
     "marginal": "the probability that one label is relevant",
     "F-measure": "twice the relevant predicted labels, over the predicted plus the relevant ones, "
-    "or 1 if there are none. It is also called Dice, and F loss is 1 less it",
+    "or 1 if there are none. It is also called Dice, and F loss is 1 minus it",
     "risk": "the expected loss of an output, under one distribution of labellings",
-    "regret": "an output's risk less the least risk of any output",
+    "regret": "an output's risk minus the least risk of any output",
     "worst case": "the supremum of a rule's regret over all distributions and tie-breaks",
     "margin": "a quantity that is at least 0 exactly when the rule may make a decision",
     "tie": "a margin of 0, so that the rule has more than one output",

@@ -121,8 +121,8 @@ def corollary_7(run: Run, normalised: Score = share) -> Finding:
     max_n=8,
 )
 def corollary_8(run: Run, normalised: str = "recall") -> Finding:
-    """With the top-k loss, the risk of pick-all-labels is a constant less k times precision at k.
-    That of its normalised form is a constant less recall at k.
+    """With the top-k loss, the risk of pick-all-labels is a constant minus k times precision at k.
+    That of its normalised form is a constant minus recall at k.
     """
 
     def sides(y: Labelling) -> Iterator[Sides]:

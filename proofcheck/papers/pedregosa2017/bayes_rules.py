@@ -99,7 +99,7 @@ def theorem_9(run: Run, power: int = 1) -> Finding:
     max_n=8,
 )
 def lemma_10(run: Run, half: Fraction = HALF) -> Finding:
-    """The scores i + 1/2 less the mean class minimise the squared error."""
+    """The scores i + 1/2 minus the mean class minimise the squared error."""
 
     def parts(x: Unknowns) -> Iterator[Implication]:
         p = x.masses()

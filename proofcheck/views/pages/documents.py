@@ -14,7 +14,7 @@ from .theorems import theorem_page
 SETTING = (
     "There are n labels. A labelling y says which of them are relevant, and is drawn from a "
     "distribution. The marginal of a label is its chance of being relevant. The risk of an output "
-    "is its mean loss, and its regret is its risk less the least risk of any output. The supremum "
+    "is its mean loss, and its regret is its risk minus the least risk of any output. The supremum "
     "is over all distributions, and over all outputs that the rule may give on them."
 )
 COUNTS = (

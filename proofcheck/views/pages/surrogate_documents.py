@@ -31,7 +31,7 @@ from .surrogates import answer, consistency_page, worst_of
 SETTING = (
     "An outcome y says which of n labels are relevant, and is drawn from a distribution. A model "
     "gives scores u, and a link turns them into an output. The risk of an output is its mean loss, "
-    "and its regret is its risk less the least risk of any output. A surrogate is consistent if, "
+    "and its regret is its risk minus the least risk of any output. A surrogate is consistent if, "
     "on every distribution, all scores that minimise its mean give outputs without regret."
 )
 SIGNS = "Let s_i be 1 if label i is relevant, and -1 otherwise. The surrogate {} is"

@@ -49,7 +49,7 @@ SAME_OPTIMA = (
     max_n=6,
 )
 def proposition_3_1(run: Run, empty_occurs: bool = False) -> Finding:
-    """For every distribution, the expected coverage of a ranking is n - 1 less the expected search
+    """For every distribution, the expected coverage of a ranking is n - 1 minus the expected search
     length of its reverse.
     """
 
@@ -114,8 +114,8 @@ def same_optima(run: Run) -> Finding:
     max_n=4,
 )
 def corollary_3_1(run: Run, empty_occurs: bool = False) -> Finding:
-    """For every distribution, the least expected coverage is n - 1 less the largest expected search
-    length.
+    """For every distribution, the least expected coverage is n - 1 minus the largest expected
+    search length.
     """
 
     def holds(empty_occurs: bool, scaled: bool = False) -> Finding:
@@ -159,7 +159,7 @@ def two_sides_agree(
 )
 def proposition_3_2(run: Run, total_mass: int = 1) -> Finding:
     """Let a loss sum to the same c over all labellings, whatever the prediction. Then the least
-    risk is c less the largest sum of the losses weighted by 1 - P(y).
+    risk is c minus the largest sum of the losses weighted by 1 - P(y).
     """
 
     def sides(P: Statistics) -> tuple[Quantity, Quantity]:

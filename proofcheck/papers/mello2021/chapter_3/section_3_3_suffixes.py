@@ -36,8 +36,8 @@ from proofcheck.checking import (
     max_n=7,
 )
 def proposition_3_4(run: Run, start: int = 1) -> Finding:
-    """The expected coverage of a ranking is n less the sum, over its n suffixes, of the chance that
-    the suffix holds no relevant label.
+    """The expected coverage of a ranking is n minus the sum, over its n suffixes, of the chance
+    that the suffix holds no relevant label.
     """
 
     def flaw(instance: tuple[Labelling, Ranking]) -> Counterexample | None:

@@ -85,7 +85,7 @@ def worked_out(graph: Graph, P: TwoCorrelated) -> Counterexample:
         graph,
         f"No best ranking ends in a clique of {len(largest[0])}. The best one that does is worse "
         f"by about {float(gap):.3g}.",
-        "Expected coverage is a constant less n⁻⁸ times the sum of qⁱ⁻²·e(i), where the last i "
+        "Expected coverage is a constant minus n⁻⁸ times the sum of qⁱ⁻²·e(i), where the last i "
         f"labels hold e(i) edges, i runs from 2 to n, and q = {1 - P.marginals[0]}.",
         line(best),
         line(rival),
