@@ -121,6 +121,14 @@ def test_assumptions_can_rule_out_a_division_by_zero():
     assert worst_case(divides, "f1", 2, given="marginal >= 1/10").certified
 
 
+def test_a_function_is_refused_as_the_loss_of_a_risk():
+    def rule(P):
+        return [P.risk(lambda y, h: 0, (0, 0)) > 0, 0]
+
+    with pytest.raises(InputError, match="needs the name or the formula of a loss"):
+        worst_case(rule, "f1", 2)
+
+
 def counting():
     calls = []
 

@@ -49,6 +49,8 @@ class View:
 
     def risk(self, loss: str, labelling: str | Sequence[int]) -> Any:
         """Return the expected loss of a prediction, for a set loss."""
+        if not isinstance(loss, str):
+            raise ValueError('P.risk needs the name or the formula of a loss, such as "f1"')
         known, h = written_loss(loss), as_labelling(labelling)
         if not known.by_counts or len(h) != self.n:
             raise ValueError(f"P.risk needs a set loss and {self.n} bits")
