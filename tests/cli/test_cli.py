@@ -181,12 +181,28 @@ def test_an_interrupted_write_leaves_the_old_file(tmp_path, monkeypatch):
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
 
 
+# A fast machine would finish before progress is shown, so this program lingers in one stage.
+LINGERING = """
+import time
+from proofcheck.cli.main import main
+from proofcheck.cli.invocation import Invocation
+
+def linger(self, task, done, total, show=Invocation.progress):
+    for _ in range(600 if (task, done) == ("n = 20: bounding cases", 0) else 0):
+        show(self, task, done, total)
+        time.sleep(0.1)
+
+Invocation.progress = linger
+main()
+"""
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
 @pytest.mark.slow
 def test_long_work_shows_progress_and_ctrl_c_keeps_what_is_finished(tmp_path):
     arguments = ["regret", "mode", "f1", "--n", "2,20", "--json", "--certificate", tmp_path]
     with subprocess.Popen(
-        [sys.executable, "-m", "proofcheck", *arguments],
+        [sys.executable, "-c", LINGERING, *arguments],
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,
