@@ -50,6 +50,11 @@ def _power(base: str, exponent: str) -> str:
     return f"{base}^{exponent}" if len(exponent) == 1 else f"{base}^({exponent})"
 
 
+def _absolute(inner: str) -> str:
+    """Put bars around one letter only. In plain text, bars inside bars have two readings."""
+    return f"|{inner}|" if len(inner) == 1 else f"abs({inner})"
+
+
 def _name(name: str) -> str:
     """Return p_k as pₖ, and mu_hat as μ with a hat."""
     letter, _, mark = name.partition("_")
@@ -93,6 +98,7 @@ for_reading = replace(
         "floor": layout("⌊%s⌋", ATOM, SUM),
         "ceil": layout("⌈%s⌉", ATOM, SUM),
         "sqrt": layout("√%s", POWER, ATOM),
+        "abs": Layout(_absolute, ATOM, (SUM,)),
     },
     leaf=lambda leaf: (_name(str(leaf)), ATOM),
     prepared=lambda formula: _with_products(with_signs(formula)),

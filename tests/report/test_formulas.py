@@ -55,7 +55,7 @@ def from_reading(text):
         return f"^({unicodedata.normalize('NFKC', exponent[0])})"
 
     text = re.sub("[⁰¹²³⁴-⁹⁺⁻ⁿ]+", lowered, text).replace("⌊", " ⌊").replace("⌈", " ⌈")
-    return with_products(text)
+    return with_products(re.sub(r"\|(\w)\|", r"abs(\1)", text))
 
 
 def from_latex(text):

@@ -247,6 +247,7 @@ def test_a_missing_extra_is_a_warning_to_the_maker_and_not_a_verdict(cli, tmp_pa
         ("Σ (n + 1) over max(n, 2*k)", "Σ (n + 1) over max(n, 2k)"),
         ("1/5·ε, 2ε + n/(4(n+1)), 1/2n, 1/(n + 1)ε", "ε/5, 2ε + n/(4(n + 1)), 1/2n, 1/(n + 1)ε"),
         ("P(Yi = 1) >= p_0 + 2/(n + 1)², r(n - r)/2", "P(Yᵢ = 1) ≥ p₀ + 2/(n + 1)², r(n - r)/2"),
+        ("1/(1 - |τ|) or 2/floor(√n)", "1/(1 - |τ|) or 2/⌊√n⌋"),
         ("P/n/2 for top-k and my_rule in 2010-2013", "P/n/2 for top-k and my_rule in 2010-2013"),
     ],
 )
