@@ -17,8 +17,7 @@ from proofcheck.checking import (
     claim,
     size_by_size,
 )
-from proofcheck.formulas.trees import from_sympy
-from proofcheck.formulas.typeset import for_reading
+from proofcheck.symbolic.terms import written
 from reductions import TwoCorrelated, central_moments
 
 SIGN = "The printed sign is read as (-1)^(y_i + y_j)."
@@ -39,7 +38,7 @@ def identically(run: Run, identities: Identities, alike: bool = False) -> Findin
             TwoCorrelated(marginals, dict(zip(pairs, symbols[size:])))
         ):
             if left - right != 0:
-                found, due = (for_reading(from_sympy(field(x).as_expr())) for x in (left, right))
+                found, due = (written(field(x).as_expr()) for x in (left, right))
                 return Counterexample(f"{what} is {found}, and not {due}.")
         return None
 
