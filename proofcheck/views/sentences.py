@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from unicodedata import normalize
 
 from proofcheck.formulas.trees import call
+from proofcheck.formulas.typeset import for_reading
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.expression import Call, Expression, parse
 
@@ -22,11 +23,10 @@ _SIGN_OF_A_FORMULA = re.compile(
     r"[*^_]|(?:floor|ceil|abs|min|max|exp|log|sqrt|/)\("
     rf"|\b[nk{_GREEK}]\b.*[-+/]|[-+/].*\b[nk{_GREEK}]\b"
 )
-# After a division, as in 1/2n or 1/n(n + 1), a product without a sign has two readings.
-_AMBIGUOUS = re.compile(
-    rf"/[0-9]*(?:[0-9]|\([^()]*\))[(a-z{_GREEK}]|[/^]√?(?:[A-Za-z{_GREEK}]|\w+_\w+)[²³⁴-⁹]?\("
-)
-_MARKED = {"μ̂": "mu_hat", "μ̄": "mu_bar", "θ̂": "theta_hat", "θ̄": "theta_bar"}
+_TIMES = "\N{INVISIBLE TIMES}"  # stands where a product has no sign
+# After a division or a caret, as in 1/2n or 2^n(n + 1), a product without a sign has two readings.
+_AMBIGUOUS = re.compile(rf"(?:/|\^[^\W0-9])[^-+*/(),]*{_TIMES}|/[0-9]+[a-z]|[/^][A-Z]\(")
+_MARKED = {for_reading(name): name for name in ("mu_hat", "mu_bar", "theta_hat", "theta_bar")}
 _POWER = re.compile("[⁰¹²³⁴-⁹⁻ⁿ]+")
 # A product needs no sign in prose.
 _BESIDE = re.compile(
@@ -56,11 +56,10 @@ def _parts(sentence: str) -> Iterator[Inline]:
 
 
 def _formula(text: str) -> Expression | None:
-    for marked, name in _MARKED.items():
-        text = text.replace(marked, name)
-    if "." in text or _AMBIGUOUS.search(text):
-        return None
     text = _as_typed(text)
+    if "." in text or _has_two_readings(text):
+        return None
+    text = text.replace(_TIMES, "*")
     if not _SIGN_OF_A_FORMULA.search(text):
         return None
     # The parser knows few functions, so any other passes as max, with a tag as its first argument.
@@ -73,12 +72,20 @@ def _formula(text: str) -> Expression | None:
 
 
 def _as_typed(text: str) -> str:
-    """Return a formula from prose in the signs that the parser reads."""
+    """Return a formula from prose in the signs that the parser reads, apart from `_TIMES`."""
+    for marked, name in _MARKED.items():
+        text = text.replace(marked, name)
     text = _POWER.sub(lambda power: f"^({normalize('NFKC', power[0])})", text)
-    text = _FACTOR.sub(r"\1*", _BESIDE.sub(r"\1\2*", text))
+    text = _FACTOR.sub(rf"\1{_TIMES}", _BESIDE.sub(rf"\1\2{_TIMES}", text))
     text = re.sub(r"√([a-z])\b", r"√(\1)", text).replace("√(", "sqrt(")
     text = re.sub(rf"\|([a-z{_GREEK}])\|", r"abs(\1)", text)
     return text.replace("·", "*").replace("\N{MINUS SIGN}", "-")
+
+
+def _has_two_readings(text: str) -> bool:
+    """Look at each depth of brackets in turn, with the deeper ones replaced by a number."""
+    flatter = re.sub(r"\([^()]*\)", " 0", text)
+    return bool(_AMBIGUOUS.search(text)) or (flatter != text and _has_two_readings(flatter))
 
 
 def _untagged(formula: Expression, functions: Mapping[str, str]) -> Expression:
